@@ -1,0 +1,1 @@
+//! A parsed sentence to its predicate-argument structures.

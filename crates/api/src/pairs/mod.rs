@@ -1,0 +1,1 @@
+//! Shared arguments of a pair list.

@@ -1,0 +1,1 @@
+//! Anaphora resolution of text.

@@ -1,0 +1,1 @@
+//! How strongly one event follows another.

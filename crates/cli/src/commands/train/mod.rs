@@ -1,0 +1,29 @@
+mod parser;
+mod resolver;
+mod shared;
+
+use anyhow::Result;
+
+use crate::Outcome;
+
+/// Fit a model to labelled data
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    model: Model,
+}
+
+#[derive(clap::Subcommand)]
+enum Model {
+    Parser(parser::Args),
+    Shared(shared::Args),
+    Resolver(resolver::Args),
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    match args.model {
+        Model::Parser(args) => parser::run(args),
+        Model::Shared(args) => shared::run(args),
+        Model::Resolver(args) => resolver::run(args),
+    }
+}

@@ -1,0 +1,1 @@
+//! The web explorer of a knowledge base.

@@ -1,0 +1,1 @@
+//! Shared-argument features and inference.

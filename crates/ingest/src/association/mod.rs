@@ -1,0 +1,1 @@
+//! The tables that score events never seen together.

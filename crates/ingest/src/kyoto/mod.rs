@@ -1,0 +1,1 @@
+//! Kyoto case frame XML.

@@ -1,0 +1,1 @@
+//! Nominal case frames.

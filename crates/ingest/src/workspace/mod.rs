@@ -1,0 +1,1 @@
+//! The workspace: analysed documents, and what is derived from them.

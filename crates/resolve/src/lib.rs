@@ -1,0 +1,1 @@
+//! Anaphora resolution: hidden cases, zero anaphora, bridging and coreference.

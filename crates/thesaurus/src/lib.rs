@@ -1,0 +1,1 @@
+//! Noun classes and dictionary definitions.

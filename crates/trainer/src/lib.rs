@@ -1,0 +1,4 @@
+//! Fits and evaluates every model.
+pub mod parser;
+pub mod resolver;
+pub mod shared;
