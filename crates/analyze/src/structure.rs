@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
-use tsugi_core::{Case, Categories, Relation};
+use tsugi_core::{Case, Categories, Event, Relation};
 
 /// The compact analysis of a sentence. It depends on the sentence and the models alone, and its words are normalised.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -54,6 +54,24 @@ pub struct Predicate {
     pub modality: Modality,
     /// Its arguments from left to right, so that the closest is last; the head of a relative clause comes first.
     pub arguments: Vec<Argument>,
+}
+
+impl Predicate {
+    /// The event with every argument that a case particle marks, in the order of the text.
+    ///
+    /// Pronouns and formal nouns are left out, and so is all but the last noun of a case.
+    pub fn event(&self) -> Event {
+        let mut arguments: Vec<(Case, CompactString)> = Vec::new();
+        for Argument { noun, marker, .. } in &self.arguments {
+            if let Marker::Case(case) = *marker
+                && !matches!(noun.kind, NounKind::Pronoun | NounKind::Formal)
+            {
+                arguments.retain(|(filled, _)| *filled != case);
+                arguments.push((case, noun.compound.clone()));
+            }
+        }
+        Event { arguments, predicate: self.printed.clone() }
+    }
 }
 
 /// The type of a predicate.
