@@ -1,0 +1,12 @@
+//! Related event pairs (2017, section 3.1): clause pairs, association rule mining, and support sentences.
+
+mod apriori;
+mod filter;
+mod item;
+mod mine;
+mod select;
+mod support;
+mod transaction;
+
+pub(crate) use mine::open;
+pub(crate) use transaction::{TransactionCollector, across_sentences};
