@@ -1,9 +1,22 @@
 use std::{io, path::PathBuf};
 
 /// The result of reading or writing a file of this crate.
+///
+/// ```
+/// use tsugi_store::{KnowledgeBase, Result};
+/// fn size(path: &str) -> Result<u64> {
+///     Ok(KnowledgeBase::open(path)?.len())
+/// }
+/// assert!(size("no such file").is_err());
+/// ```
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a file could not be read or written.
+///
+/// ```
+/// use tsugi_store::{Error, KnowledgeBase};
+/// assert!(matches!(KnowledgeBase::open("Cargo.toml"), Err(Error::Unsupported { .. })));
+/// ```
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -29,6 +42,14 @@ pub enum Error {
         /// The file.
         file: String,
         /// The check that failed.
+        reason: String,
+    },
+    /// The writer was given something that the format cannot hold, or in the wrong order.
+    #[error("cannot write {}: {reason}", path.display())]
+    Refused {
+        /// The file.
+        path: PathBuf,
+        /// What was wrong.
         reason: String,
     },
 }
