@@ -90,8 +90,7 @@ fn positional(source: &Source, head: &[Row]) -> Result<Layout> {
     let start = head.iter().map(empty).min().unwrap_or(0);
     // A header in other words, or a column of ids, would pass for events and shift all the rest.
     if let Some(row) = head.iter().find(|row| row.filled() > 1)
-        && row.text(start).is_ascii()
-        && !row.text(start).is_empty()
+        && is_no_event(row.text(start))
     {
         bail!(
             "{}:{}: the list must start with an event, or have a header that names the columns first and \
@@ -102,6 +101,11 @@ fn positional(source: &Source, head: &[Row]) -> Result<Layout> {
         );
     }
     Ok(std::iter::repeat_n(None, start).chain([Some(Field::First), Some(Field::Second)]).collect())
+}
+
+fn is_no_event(text: &str) -> bool {
+    let headings = ["前", "前件", "先行", "原因", "先行事態", "先行イベント", "前の出来事", "番号"];
+    text.is_ascii() && !text.is_empty() || text.ends_with(['1', '１']) || headings.contains(&text)
 }
 
 fn pair(layout: &Layout, row: &Row) -> Result<ListedPair, String> {
@@ -119,6 +123,8 @@ fn pair(layout: &Layout, row: &Row) -> Result<ListedPair, String> {
                     serde_json::from_str(text).unwrap_or_else(|_| vec![text.to_owned()]);
                 sentences.iter().try_for_each(|sentence| pair.set(field, sentence))?;
             }
+            // A number or a remark in a column with no name is no Japanese sentence.
+            Some(Field::Support) if column >= layout.len() && text.is_ascii() => {}
             Some(field) => pair.set(field, text)?,
         }
     }

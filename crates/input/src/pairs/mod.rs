@@ -141,6 +141,11 @@ impl ListedPair {
                 ));
             }
             Field::Support => self.support.push(text.to_owned()),
+            // How R, pandas and databases write a missing value.
+            Field::Count | Field::Relation
+                if ["na", "n/a", "nan", "null"]
+                    .iter()
+                    .any(|none| text.eq_ignore_ascii_case(none)) => {}
             Field::Count => {
                 let cause =
                     || format!("count must be a whole number, as in 1200, and is {}", quoted(text));
@@ -168,8 +173,12 @@ impl ListedPair {
     }
 }
 
-/// A whole number, also as `12.0` or `1,200`. `1.200` and `1.000` could be either, and are refused.
+/// A whole number, also as `12.0`, `1,200` or `1e+05`. `1.200` and `1.000` could be either, and are refused.
 fn count(text: &str) -> Option<u64> {
+    if text.contains(['e', 'E']) {
+        let number: f64 = text.parse().ok()?;
+        return (number.fract() == 0.0 && (0.0..1e15).contains(&number)).then_some(number as u64);
+    }
     let whole = text.strip_suffix(".0").or(text.strip_suffix(".00")).unwrap_or(text);
     let mut groups = whole.split([',', ' ']);
     let first: u64 = groups.next()?.parse().ok()?;

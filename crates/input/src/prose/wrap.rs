@@ -3,6 +3,8 @@
 //! Wrapped prose has lines that stop in mid-sentence at one margin, and full stops elsewhere. Chat, headings and
 //! recipes also stop without a full stop, but at any length, and verse keeps one length but has no full stops.
 
+use std::ops::RangeInclusive;
+
 use crate::Line;
 
 /// Lines narrower than this are not taken for wrapped prose.
@@ -13,21 +15,30 @@ const SLACK: usize = 4;
 
 const STOPS: [char; 6] = ['。', '．', '！', '？', '｡', '!'];
 
-/// What a wrapping tool counts. Either way a kanji is two units.
+/// What may not start a line, and so may hang past the margin.
+const HANGING: &str = "、。，．」』）！？ーっゃゅょッャュョァィゥェォ ";
+
+/// What a wrapping tool counts. A character is two units, so that the limits suit all three.
 #[derive(Clone, Copy)]
 enum Measure {
     Characters,
     Columns,
+    Bytes,
 }
 
 impl Measure {
     fn of(self, text: &str) -> usize {
-        let narrow = |c: &char| c.is_ascii() || ('｡'..='ﾟ').contains(c);
-        let characters = 2 * text.chars().count();
+        let wide = |c: char| !c.is_ascii() && !('｡'..='ﾟ').contains(&c);
         match self {
-            Measure::Characters => characters,
-            Measure::Columns => characters - text.chars().filter(narrow).count(),
+            Measure::Characters => 2 * text.chars().count(),
+            Measure::Columns => text.chars().map(|c| 1 + usize::from(wide(c))).sum(),
+            Measure::Bytes => text.len(),
         }
+    }
+
+    /// The widths of a line that has no room for another kanji.
+    fn full(self, width: usize) -> RangeInclusive<usize> {
+        width + 1 - self.of("字")..=width
     }
 }
 
@@ -52,16 +63,29 @@ fn has_inner_stop(text: &str) -> bool {
     text.trim_end_matches(|c: char| !c.is_alphanumeric()).contains(['。', '．', '｡'])
 }
 
+/// Whether a break falls where no writer would put one: before a particle or an ending, or after を.
+fn splits_phrase(line: &str, next: &str) -> bool {
+    line.ends_with(['を', 'っ', '「', '（'])
+        || next.starts_with(|c| {
+            HANGING.contains(c) && c != ' ' || "をんるれりらろがのにてへ".contains(c)
+        })
+}
+
 impl Margin {
     /// The margin at which these lines were wrapped, if at least `least` of them show one.
     fn find(lines: &[Line], least: usize) -> Option<Margin> {
         // Most text is ruled out here, unmeasured: too few of its open lines are about as long as its longest.
-        let longest = lines.iter().map(|line| line.text.len()).max()?;
-        let long = |text: &str| text.len() * 3 >= longest.min(WIDEST);
-        if open_lines(lines).filter(|(line, _)| long(line)).count() < least {
+        let mut open: Vec<usize> = open_lines(lines).map(|(line, _)| line.len()).collect();
+        open.retain(|&length| length >= NARROWEST);
+        if open.len() < least {
             return None;
         }
-        let margins = [Measure::Columns, Measure::Characters].into_iter();
+        let mut lengths: Vec<usize> = lines.iter().map(|line| line.text.len()).collect();
+        let (_, &mut longest, _) = lengths.select_nth_unstable_by(open.len() / 10, |a, b| b.cmp(a));
+        if open.iter().filter(|&length| length * 4 >= longest * 3).count() < least {
+            return None;
+        }
+        let margins = [Measure::Bytes, Measure::Columns, Measure::Characters].into_iter();
         let shown = margins.filter_map(|measure| Margin::shown(lines, measure, least));
         shown.max_by_key(|&(_, exact)| exact).map(|(margin, _)| margin)
     }
@@ -74,30 +98,32 @@ impl Margin {
             counts[measure.of(line).min(WIDEST)] += 1;
             open += 1;
         }
-        let width = (NARROWEST..WIDEST).max_by_key(|&width| counts[width])?;
-        let exact = counts[width] + counts[width - 1];
-        if exact < least || exact * 3 < open {
+        let at = |width: usize| counts[measure.full(width)].iter().sum::<usize>();
+        let width = (NARROWEST..WIDEST).max_by_key(|&width| (at(width), counts[width]))?;
+        let (margin, exact) = (Margin { measure, width }, at(width));
+        let just_short: usize = counts[width - SLACK - 8..width - SLACK].iter().sum();
+        if exact < least || exact < 2 * just_short {
             return None;
         }
-        let margin = Margin { measure, width };
         // Addresses and other Latin text are often left unbroken.
         let wider =
             lines.iter().filter(|line| margin.is_passed(&line.text) && !line.text.is_ascii());
-        let full = || open_lines(lines).filter(|(line, _)| margin.is_reached(line));
+        let full = || {
+            open_lines(lines).filter(|(line, _)| measure.full(width).contains(&measure.of(line)))
+        };
         let inner_stops = full().filter(|(line, _)| has_inner_stop(line)).count();
-        let finished =
-            full().filter(|(_, next)| next.trim_end().ends_with(['。', '．', '｡'])).count();
-        // Lines of one length with a full stop at the end of some may be chance, unless there are many.
-        let is_prose = inner_stops * 10 >= exact || exact >= least + 2 && finished * 10 >= exact;
+        let splits = full().filter(|(line, next)| splits_phrase(line, next)).count();
+        let is_prose = match exact {
+            ..4 => exact == open && splits + inner_stops >= 2 && (splits > 0 || exact > 2),
+            4..10 => exact * 2 >= open && splits + inner_stops >= 2 && splits + exact / open > 0,
+            10.. => splits * 12 >= exact || inner_stops * 4 >= exact,
+        };
         (is_prose && wider.count() * 20 <= exact).then_some((margin, exact))
     }
 
+    /// Whether more than hanging punctuation stands beyond the margin.
     fn is_passed(self, text: &str) -> bool {
-        self.measure.of(text) > self.width + SLACK
-    }
-
-    fn is_reached(self, text: &str) -> bool {
-        self.measure.of(text).abs_diff(self.width) <= SLACK
+        self.measure.of(text.trim_end_matches(|c| HANGING.contains(c))) > self.width
     }
 
     /// What the line break between two lines replaced, if wrapping put it there.
@@ -114,17 +140,19 @@ impl Margin {
         let latin = next.find(|c: char| !c.is_ascii_graphic()).unwrap_or(next.len());
         let word = &next[..if latin > 0 { latin } else { next.find(' ').unwrap_or(0) }];
         let moved = !word.is_empty() && self.measure.of(word) >= room;
-        (!is_closed(line) && (room <= SLACK || moved)).then(|| space_between(line, next))
+        (!is_closed(line) && (room <= SLACK || moved || line.ends_with('-') && latin > 0))
+            .then(|| space_between(line, next))
     }
 }
 
 fn starts_paragraph(line: &str, next: &str) -> bool {
     is_closed(line) && next.starts_with(['　', '\t'])
-        || line.ends_with('」') && next.starts_with('「')
+        || line.ends_with('」')
+            && !next.starts_with(|c| HANGING.contains(c) || ('ぁ'..='ん').contains(&c))
 }
 
 fn space_between(line: &str, next: &str) -> &'static str {
-    let latin = |c: char| c.is_ascii_graphic();
+    let latin = |c: char| c.is_ascii_graphic() && c != '-';
     if line.ends_with(latin) && next.starts_with(latin) { " " } else { "" }
 }
 

@@ -134,7 +134,7 @@ fn from_table(source: &Source, text: String, id: Option<String>) -> Result<Strea
             source,
             table.rows,
             |row| row.line,
-            move |mut row| {
+            move |row| {
                 if row.texts().skip(width).any(|cell| !cell.is_empty()) {
                     return Err(format!(
                         "the row has more than the header's {width} columns; is a quote missing?"
@@ -142,8 +142,12 @@ fn from_table(source: &Source, text: String, id: Option<String>) -> Result<Strea
                 }
                 let id = id.map(|id| row.text(id).to_owned()).filter(|id| !id.is_empty());
                 let cell =
-                    row.cells.get_mut(text).ok_or("the row ends before the column of its text")?;
-                Ok(Some(Record { line: row.line, text: std::mem::take(&mut cell.text), id }))
+                    row.cells.get(text).ok_or("the row ends before the column of its text")?;
+                Ok(Some(Record {
+                    line: row.line,
+                    text: cell.text.trim_matches(' ').to_owned(),
+                    id,
+                }))
             },
         ));
     }

@@ -54,13 +54,16 @@ pub struct Table {
 }
 
 impl Table {
-    fn new(rows: Stream<Row>, names: &[&str]) -> Result<Table> {
+    fn new(source: &Source, rows: Stream<Row>, names: &[&str]) -> Result<Table> {
         let mut rows = rows.filter(|row| !row.as_ref().is_ok_and(|row| row.filled() == 0));
         let mut head = Vec::new();
         while head.len() < HEAD
             && let Some(row) = rows.next().transpose()?
         {
             if row.names(names) {
+                if head.iter().any(|above: &Row| above.filled() > 1) {
+                    source.note("left out the rows above the header");
+                }
                 let header = Some(row.clone());
                 let rows = rows.filter(move |next| {
                     !next.as_ref().is_ok_and(|next| next.texts().eq(row.texts()))
@@ -82,11 +85,11 @@ pub fn tables(source: &Source, lines: Option<Stream<Line>>, names: &[&str]) -> R
             Some(lines) => lines,
             None => Box::new(source.lines()?),
         };
-        return Ok(vec![Table::new(delimited::rows(source, lines, names)?, names)?]);
+        return Ok(vec![Table::new(source, delimited::rows(source, lines, names)?, names)?]);
     }
     let (mut headed, mut others) = (Vec::new(), Vec::new());
     for (name, rows) in xlsx::sheets(source)? {
-        match Table::new(Box::new(rows.into_iter().map(Ok)), names)? {
+        match Table::new(source, Box::new(rows.into_iter().map(Ok)), names)? {
             table if table.header.is_some() => headed.push(table),
             table if !table.head.is_empty() => others.push((name, table)),
             _ => {}
