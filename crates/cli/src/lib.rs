@@ -1,6 +1,8 @@
 //! The `tsugi` command line, as a function that the binary and the Python package both call.
 
 mod commands;
+mod options;
+mod progress;
 
 use std::{ffi::OsString, io};
 

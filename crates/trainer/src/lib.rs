@@ -2,3 +2,4 @@
 pub mod parser;
 pub mod resolver;
 pub mod shared;
+pub mod thesaurus;

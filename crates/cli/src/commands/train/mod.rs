@@ -1,6 +1,7 @@
 mod parser;
 mod resolver;
 mod shared;
+mod thesaurus;
 
 use anyhow::Result;
 
@@ -18,6 +19,7 @@ enum Model {
     Parser(parser::Args),
     Shared(shared::Args),
     Resolver(resolver::Args),
+    Thesaurus(thesaurus::Args),
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
@@ -25,5 +27,6 @@ pub fn run(args: Args) -> Result<Outcome> {
         Model::Parser(args) => parser::run(args),
         Model::Shared(args) => shared::run(args),
         Model::Resolver(args) => resolver::run(args),
+        Model::Thesaurus(args) => thesaurus::run(args),
     }
 }

@@ -1,0 +1,66 @@
+//! Writing an output file so that no failure, and no slip of the user's, loses data.
+
+use std::{
+    fs::{self, File},
+    io::{BufWriter, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, bail};
+
+/// Checks before a job starts that it can write `output`, and that this is none of the files that it reads.
+/// Returns the file to write, which differs from `output` where that is a symbolic link.
+///
+/// ```
+/// assert!(tsugi_api::check_output("Cargo.toml".as_ref(), ["./Cargo.toml"]).is_err());
+/// ```
+pub fn check_output(
+    output: &Path,
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> Result<PathBuf> {
+    let name = output.display();
+    let Ok(existing) = fs::metadata(output) else {
+        let output = std::path::absolute(output).with_context(|| name.to_string())?;
+        if !output.parent().is_some_and(Path::is_dir) {
+            bail!("{name}: there is no such folder to write it in");
+        }
+        return Ok(output);
+    };
+    if !existing.is_file() {
+        bail!("{name} exists and is not an ordinary file: give the name of a file to write");
+    }
+    let output = fs::canonicalize(output).with_context(|| name.to_string())?;
+    if inputs.into_iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == output)) {
+        bail!("{name} is also an input: give the output another name");
+    }
+    Ok(output)
+}
+
+/// Has `write` fill a temporary file, and gives that the name `path` only once it is whole and on disk.
+///
+/// ```
+/// use std::io::Write;
+/// let folder = tempfile::tempdir()?;
+/// let path = folder.path().join("notes.txt");
+/// tsugi_api::replace_file(&path, |file| Ok(file.write_all(b"first")?))?;
+/// assert!(tsugi_api::replace_file(&path, |_| -> anyhow::Result<()> { anyhow::bail!("no") }).is_err());
+/// assert_eq!(std::fs::read(&path)?, b"first");
+/// # Ok::<(), anyhow::Error>(())
+/// ```
+pub fn replace_file<T>(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<File>) -> Result<T>,
+) -> Result<T> {
+    let name = || path.display().to_string();
+    let path = check_output(path, None::<&Path>)?;
+    let folder = path.parent().with_context(name)?;
+    // Made by `File`, so that it gets the user's usual permissions and not those of a private temporary file.
+    let temporary =
+        tempfile::Builder::new().prefix(".tsugi-").make_in(folder, |path| File::create_new(path));
+    let (file, temporary) = temporary.with_context(name)?.into_parts();
+    let mut file = BufWriter::with_capacity(1 << 16, file);
+    let written = write(&mut file)?;
+    file.flush().and_then(|()| file.get_ref().sync_all()).with_context(name)?;
+    temporary.persist(&path).with_context(name)?;
+    Ok(written)
+}
