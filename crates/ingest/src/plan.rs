@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use tsugi_flow::{Sides, Stage, Stream};
 use tsugi_thesaurus::Thesaurus;
 
-use crate::{counts, frames, pairs, sentences};
+use crate::{counts, frames, nominal, pairs, sentences};
 
 /// Every occurrence of a sentence, by the hash of its normalised text.
 pub const SENTENCES: Stream = Stream("sentences");
@@ -83,7 +83,7 @@ pub const STEPS: &[Step] = &[
         name: "sentences",
         input: SENTENCES,
         sides: &[],
-        outputs: &[WORD_COUNTS, EVENT_COUNTS, EXAMPLES, TRANSACTIONS, TOTALS],
+        outputs: &[WORD_COUNTS, EVENT_COUNTS, EXAMPLES, nominal::GENITIVES, TRANSACTIONS, TOTALS],
         open: sentences::open,
     },
     Step {
@@ -113,6 +113,13 @@ pub const STEPS: &[Step] = &[
         sides: &[],
         outputs: &[FRAMES],
         open: frames::open_clusters,
+    },
+    Step {
+        name: "nouns",
+        input: nominal::GENITIVES,
+        sides: &[VOCABULARY],
+        outputs: &[FRAMES],
+        open: nominal::open,
     },
     Step {
         name: "pairs",

@@ -10,6 +10,7 @@ use tsugi_flow::{Output, Reducer, Sides, Stage, Values};
 use crate::{
     counts::{Distinct, Totals, WordCollector},
     frames::ExampleCollector,
+    nominal::GenitiveCollector,
     pairs::{self, TransactionCollector},
     plan::{Context, SENTENCES},
     record::append,
@@ -130,6 +131,7 @@ impl Stage for Observe {
         let collectors: Vec<Box<dyn Collector>> = vec![
             Box::new(WordCollector::default()),
             Box::new(ExampleCollector::default()),
+            Box::new(GenitiveCollector::default()),
             Box::new(TransactionCollector::new(&self.0.thesaurus)),
         ];
         Box::new(Observer {
