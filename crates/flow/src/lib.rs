@@ -5,16 +5,20 @@
 
 mod block;
 mod disk;
+mod journal;
 mod memory;
 mod ordered;
 mod shuffle;
 mod sort;
 mod stage;
+mod wire;
 
 pub use block::Damaged;
 pub use disk::{Disk, Producer};
+pub use journal::Journal;
 pub use memory::Memory;
 pub use ordered::{batches, ordered};
 pub use shuffle::{Blocks, Shuffle, reduce};
 pub use sort::{Sorted, Sorter};
-pub use stage::{Output, Reducer, Sides, Stage, Stream, Values};
+pub use stage::{Output, Reducer, Sides, Stage, Stream, Values, Visit};
+pub use wire::{Delivery, Wire};

@@ -1,10 +1,10 @@
 //! The simplest runner, for tests of stages.
 
-use std::{collections::BTreeMap, ops::ControlFlow, slice};
+use std::{collections::BTreeMap, slice};
 
 use anyhow::Result;
 
-use crate::{Output, Sides, Stage, Stream, Values};
+use crate::{Output, Sides, Stage, Stream, Values, Visit};
 
 type Record = (Vec<u8>, Vec<u8>);
 
@@ -47,11 +47,7 @@ impl Output for Memory {
 }
 
 impl Sides for Memory {
-    fn scan(
-        &self,
-        stream: Stream,
-        visit: &mut dyn FnMut(&[u8], &[u8]) -> ControlFlow<()>,
-    ) -> Result<()> {
+    fn scan(&self, stream: Stream, visit: &mut Visit) -> Result<()> {
         let _ = self.records(stream).iter().try_for_each(|(key, value)| visit(key, value));
         Ok(())
     }

@@ -20,14 +20,23 @@ pub trait Values {
     fn next(&mut self) -> Result<Option<&[u8]>>;
 }
 
+/// A function that is shown a key and a value.
+pub type Visit<'a, R = ControlFlow<()>> = dyn FnMut(&[u8], &[u8]) -> R + 'a;
+
 /// Finished streams that every worker of a stage reads as side tables.
 pub trait Sides {
     /// Visits a stream's records in the order of key, then value, until `visit` breaks.
-    fn scan(
-        &self,
-        stream: Stream,
-        visit: &mut dyn FnMut(&[u8], &[u8]) -> ControlFlow<()>,
-    ) -> Result<()>;
+    fn scan(&self, stream: Stream, visit: &mut Visit) -> Result<()>;
+
+    /// Visits all of a stream's records in that order, unless `visit` fails.
+    fn for_each(&self, stream: Stream, visit: &mut Visit<Result<()>>) -> Result<()> {
+        let mut result = Ok(());
+        self.scan(stream, &mut |key, value| {
+            result = visit(key, value);
+            if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        result
+    }
 }
 
 /// A function over the groups of a sorted stream: immutable, and shared by all workers.

@@ -5,7 +5,6 @@ mod task;
 use std::{
     collections::BTreeSet,
     fs,
-    ops::ControlFlow,
     path::{Path, PathBuf},
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
@@ -14,7 +13,7 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use self::task::{Task, TaskWriter, UNFINISHED};
-use crate::{Output, Reducer, Shuffle, Sides, Sorted, Sorter, Stage, Stream, reduce};
+use crate::{Output, Reducer, Shuffle, Sides, Sorted, Sorter, Stage, Stream, Visit, reduce};
 
 /// Enough to keep many cores busy, and few enough for a worker to buffer a block of each.
 const PARTITIONS: usize = 128;
@@ -153,14 +152,8 @@ impl Disk {
 }
 
 impl Sides for Disk {
-    fn scan(
-        &self,
-        stream: Stream,
-        visit: &mut dyn FnMut(&[u8], &[u8]) -> ControlFlow<()>,
-    ) -> Result<()> {
-        let mut sorted = self.sorted(stream)?;
-        while sorted.next()?.is_some_and(|(key, value)| visit(key, value).is_continue()) {}
-        Ok(())
+    fn scan(&self, stream: Stream, visit: &mut Visit) -> Result<()> {
+        self.sorted(stream)?.scan(visit)
     }
 }
 

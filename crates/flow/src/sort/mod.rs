@@ -11,7 +11,7 @@ use self::{
     buffer::Buffer,
     runs::{Merge, Runs},
 };
-use crate::block;
+use crate::{Visit, block};
 
 /// More would make the sort no faster.
 const MAX_MEMORY: usize = 512 << 20;
@@ -126,6 +126,11 @@ impl Sorted {
             Some(merge) => merge.current(),
             None => self.sorter.buffer.get(self.read.checked_sub(1)?),
         }
+    }
+
+    pub(crate) fn scan(mut self, visit: &mut Visit) -> Result<()> {
+        while self.next()?.is_some_and(|(key, value)| visit(key, value).is_continue()) {}
+        Ok(())
     }
 
     /// An empty sorter that keeps this one's memory.
