@@ -1,6 +1,7 @@
 //! The tsugi library: jobs, scores and free-text queries. Everything starts from a [`Toolkit`].
 
 pub mod build;
+pub mod describe;
 pub mod export;
 pub mod lookup;
 mod memory;

@@ -5,6 +5,11 @@ use memmap2::Mmap;
 use crate::{Error, Result};
 
 /// The contents of a read-only file: mapped, embedded or in memory. Clones share them.
+///
+/// ```
+/// let bytes = tsugi_store::Bytes::from_static("a greeting", b"hello");
+/// assert_eq!(*bytes, *b"hello");
+/// ```
 #[derive(Clone)]
 pub struct Bytes {
     name: Arc<str>,
@@ -15,7 +20,20 @@ pub struct Bytes {
 
 impl Bytes {
     /// Maps a file.
+    ///
+    /// ```
+    /// assert!(tsugi_store::Bytes::open("Cargo.toml".as_ref())?.starts_with(b"[package]"));
+    /// # Ok::<(), tsugi_store::Error>(())
+    /// ```
     pub fn open(path: &Path) -> Result<Bytes> {
+        // Opening a named pipe would wait for a writer, and the error for a folder would be "No such device".
+        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            let reason = "not an ordinary file: give the path of a file, not a folder or a pipe";
+            return Err(Error::Unsupported {
+                file: path.display().to_string(),
+                reason: reason.into(),
+            });
+        }
         // SAFETY: tsugi replaces its files by renaming and never writes to one in place.
         let map = File::open(path).and_then(|file| unsafe { Mmap::map(&file) });
         let map = map.map_err(|cause| Error::Io { path: path.to_owned(), cause })?;
@@ -23,11 +41,19 @@ impl Bytes {
     }
 
     /// Uses bytes that are part of the program. Errors call them `name`.
+    ///
+    /// ```
+    /// assert_eq!(tsugi_store::Bytes::from_static("a greeting", b"hello").len(), 5);
+    /// ```
     pub fn from_static(name: &str, contents: &'static [u8]) -> Bytes {
         Bytes { name: name.into(), contents, _owner: None }
     }
 
     /// Copies bytes to aligned memory. Errors call them `name`.
+    ///
+    /// ```
+    /// assert!(tsugi_store::Bytes::copy_of("a greeting", b"hello").as_ptr().addr().is_multiple_of(64));
+    /// ```
     pub fn copy_of(name: &str, contents: &[u8]) -> Bytes {
         let mut aligned = rkyv::util::AlignedVec::<64>::new();
         aligned.extend_from_slice(contents);
@@ -42,11 +68,20 @@ impl Bytes {
     }
 
     /// The path, or the name given.
+    ///
+    /// ```
+    /// assert_eq!(tsugi_store::Bytes::from_static("a greeting", b"hello").name(), "a greeting");
+    /// ```
     pub fn name(&self) -> &str {
         &self.name
     }
 
     /// A part of the bytes, if the range is inside them.
+    ///
+    /// ```
+    /// let bytes = tsugi_store::Bytes::from_static("a greeting", b"hello");
+    /// assert!(*bytes.slice(1..3).unwrap() == *b"el" && bytes.slice(1..9).is_none());
+    /// ```
     pub fn slice(&self, range: std::ops::Range<usize>) -> Option<Bytes> {
         Some(Bytes { contents: self.contents.get(range)?, ..self.clone() })
     }

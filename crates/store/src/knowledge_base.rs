@@ -8,7 +8,7 @@ use std::{
 use tsugi_core::{Configuration, Frame, normalize};
 
 use crate::{
-    Bytes, Entries, EntryRef, Error, FrameRef, Meta, Result, Table,
+    Bytes, Entries, EntryRef, FrameRef, Meta, Result, Table,
     layout::{
         container::{Archives, Container},
         cursor::Cursor,
@@ -49,7 +49,8 @@ struct Sections {
 }
 
 impl KnowledgeBase {
-    /// Maps a file. It may be replaced by renaming while it is open, as tsugi does, but not written in place.
+    /// Maps a file. Replacing it by renaming, as tsugi does, has no effect on those who have it open. Once it has been
+    /// overwritten in place, their queries fail.
     ///
     /// ```
     /// assert!(tsugi_store::KnowledgeBase::open("tests/data/format-1.tsugi").is_ok());
@@ -288,7 +289,7 @@ impl KnowledgeBase {
     /// # Ok::<(), tsugi_store::Error>(())
     /// ```
     pub fn table(&self, name: &str) -> Table {
-        Table { file: self.bytes().clone(), map: self.0.tables.get(name).cloned() }
+        Table { kb: self.clone(), map: self.0.tables.get(name).cloned() }
     }
 
     /// The names of the tables.
@@ -404,12 +405,7 @@ impl KnowledgeBase {
     /// Turns a failure to decode into the error for damage.
     #[inline]
     pub(crate) fn checked<T>(&self, decoded: Option<T>) -> Result<T> {
-        decoded.ok_or_else(|| self.damaged())
-    }
-
-    #[cold]
-    fn damaged(&self) -> Error {
-        self.bytes().damaged("a block fails its check")
+        decoded.ok_or_else(|| self.container().damaged())
     }
 }
 

@@ -59,6 +59,11 @@ pub struct Model {
 
 impl Model {
     /// Checks the header and, unless the bytes are part of the program, the checksum.
+    ///
+    /// ```
+    /// use tsugi_store::{Bytes, model::Model};
+    /// assert!(Model::new(Bytes::from_static("some text", b"hello")).is_err());
+    /// ```
     pub fn new(bytes: Bytes) -> Result<Model> {
         let header = bytes.get(..size_of::<Header>()).map(bytemuck::pod_read_unaligned::<Header>);
         let header = header.filter(|header| header.magic == MAGIC);
@@ -71,23 +76,68 @@ impl Model {
         Ok(model)
     }
 
+    /// Whether these bytes start as a model file does.
+    ///
+    /// ```
+    /// assert!(!tsugi_store::model::Model::is_model(b"hello"));
+    /// ```
+    pub fn is_model(bytes: &[u8]) -> bool {
+        bytes.starts_with(&MAGIC)
+    }
+
     /// Checks every byte against the checksum.
+    ///
+    /// ```
+    /// # use tsugi_store::{Bytes, model::{Model, ModelWriter}};
+    /// # let mut writer = ModelWriter::new("shared", 1);
+    /// # writer.add("weights", &[0.5f32, -1.0]);
+    /// # let model = Model::new(Bytes::copy_of("a model", &writer.finish()))?;
+    /// model.verify()?;
+    /// # Ok::<(), tsugi_store::Error>(())
+    /// ```
     pub fn verify(&self) -> Result<()> {
         let whole = xxh3_64(&self.bytes[CHECKED_FROM..]) == self.header.checksum;
         if whole { Ok(()) } else { Err(self.bytes.damaged("the checksum differs")) }
     }
 
     /// What the model is for, such as `parser`.
+    ///
+    /// ```
+    /// # use tsugi_store::{Bytes, model::{Model, ModelWriter}};
+    /// # let mut writer = ModelWriter::new("shared", 1);
+    /// # writer.add("weights", &[0.5f32, -1.0]);
+    /// # let model = Model::new(Bytes::copy_of("a model", &writer.finish()))?;
+    /// assert_eq!(model.kind(), "shared");
+    /// # Ok::<(), tsugi_store::Error>(())
+    /// ```
     pub fn kind(&self) -> &str {
         str::from_utf8(&self.header.kind).unwrap_or_default().trim_end_matches('\0')
     }
 
     /// A number that differs whenever the contents do.
+    ///
+    /// ```
+    /// # use tsugi_store::{Bytes, model::{Model, ModelWriter}};
+    /// # let mut writer = ModelWriter::new("shared", 1);
+    /// # writer.add("weights", &[0.5f32, -1.0]);
+    /// # let model = Model::new(Bytes::copy_of("a model", &writer.finish()))?;
+    /// println!("{:016x}", model.fingerprint());
+    /// # Ok::<(), tsugi_store::Error>(())
+    /// ```
     pub fn fingerprint(&self) -> u64 {
         self.header.checksum
     }
 
     /// Fails unless the model is of this kind and version.
+    ///
+    /// ```
+    /// # use tsugi_store::{Bytes, model::{Model, ModelWriter}};
+    /// # let mut writer = ModelWriter::new("shared", 1);
+    /// # writer.add("weights", &[0.5f32, -1.0]);
+    /// # let model = Model::new(Bytes::copy_of("a model", &writer.finish()))?;
+    /// assert!(model.require("shared", 2).is_err());
+    /// # Ok::<(), tsugi_store::Error>(())
+    /// ```
     pub fn require(&self, kind: &str, version: u32) -> Result<()> {
         let (found_kind, found) = (self.kind(), self.header.version);
         let reason = if found_kind != kind {
@@ -101,6 +151,15 @@ impl Model {
     }
 
     /// The bytes of a section.
+    ///
+    /// ```
+    /// # use tsugi_store::{Bytes, model::{Model, ModelWriter}};
+    /// # let mut writer = ModelWriter::new("shared", 1);
+    /// # writer.add("weights", &[0.5f32, -1.0]);
+    /// # let model = Model::new(Bytes::copy_of("a model", &writer.finish()))?;
+    /// assert_eq!(model.bytes("weights")?.len(), 8);
+    /// # Ok::<(), tsugi_store::Error>(())
+    /// ```
     pub fn bytes(&self, name: &str) -> Result<Bytes> {
         let (rows, _) = self.bytes[size_of::<Header>()..].as_chunks::<{ size_of::<Row>() }>();
         let rows = rows.iter().take(self.header.sections as usize);
@@ -111,6 +170,15 @@ impl Model {
     }
 
     /// A section as an array.
+    ///
+    /// ```
+    /// # use tsugi_store::{Bytes, model::{Model, ModelWriter}};
+    /// # let mut writer = ModelWriter::new("shared", 1);
+    /// # writer.add("weights", &[0.5f32, -1.0]);
+    /// # let model = Model::new(Bytes::copy_of("a model", &writer.finish()))?;
+    /// assert_eq!(model.section::<f32>("weights")?[1], -1.0);
+    /// # Ok::<(), tsugi_store::Error>(())
+    /// ```
     pub fn section<T: Pod>(&self, name: &str) -> Result<Section<T>> {
         let bytes = self.bytes(name)?;
         bytemuck::try_cast_slice::<u8, T>(&bytes)
@@ -119,7 +187,18 @@ impl Model {
     }
 }
 
-/// An array in a model file, which it keeps open. [`Model`] has an example.
+/// An array in a model file, which it keeps open.
+///
+/// ```
+/// # use tsugi_store::{Bytes, model::{Model, ModelWriter}};
+/// # let mut writer = ModelWriter::new("shared", 1);
+/// # writer.add("weights", &[0.5f32, -1.0]);
+/// # let model = Model::new(Bytes::copy_of("a model", &writer.finish()))?;
+/// let weights: tsugi_store::model::Section<f32> = model.section("weights")?;
+/// drop(model);
+/// assert_eq!(weights.len(), 2);
+/// # Ok::<(), tsugi_store::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Section<T> {
     bytes: Bytes,
@@ -141,7 +220,13 @@ impl<T: Pod> Deref for Section<T> {
     }
 }
 
-/// Lays out a model file. Kinds and section names are at most 32 bytes. [`Model`] has an example.
+/// Lays out a model file. Kinds and section names are at most 32 bytes.
+///
+/// ```
+/// let mut writer = tsugi_store::model::ModelWriter::new("shared", 1);
+/// writer.add("weights", &[0.5f32, -1.0]);
+/// let file: Vec<u8> = writer.finish();
+/// ```
 pub struct ModelWriter {
     kind: Name,
     version: u32,
@@ -150,16 +235,30 @@ pub struct ModelWriter {
 
 impl ModelWriter {
     /// Starts a model of one kind and version.
+    ///
+    /// ```
+    /// let writer = tsugi_store::model::ModelWriter::new("shared", 1);
+    /// ```
     pub fn new(kind: &str, version: u32) -> ModelWriter {
         ModelWriter { kind: padded(kind), version, sections: Vec::new() }
     }
 
     /// Adds a section.
+    ///
+    /// ```
+    /// let mut writer = tsugi_store::model::ModelWriter::new("shared", 1);
+    /// writer.add("counts", &[1u32, 2, 3]);
+    /// ```
     pub fn add<T: Pod>(&mut self, name: &str, items: &[T]) {
         self.sections.push((padded(name), bytemuck::cast_slice(items).to_vec()));
     }
 
     /// The file's bytes.
+    ///
+    /// ```
+    /// let writer = tsugi_store::model::ModelWriter::new("shared", 1);
+    /// assert!(writer.finish().starts_with(b"TSUGIMDL"));
+    /// ```
     pub fn finish(self) -> Vec<u8> {
         let mut file = vec![0; size_of::<Header>() + self.sections.len() * size_of::<Row>()];
         for (index, (name, bytes)) in self.sections.iter().enumerate() {

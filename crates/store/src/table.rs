@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use crate::{Bytes, Error, Result, layout::map::Map};
+use crate::{KnowledgeBase, Result, layout::map::Map};
 
 /// A named table of byte strings in a knowledge base, such as the counts that `score` backs off to. It keeps the file
 /// open, and clones share it.
@@ -13,7 +13,7 @@ use crate::{Bytes, Error, Result, layout::map::Map};
 /// ```
 #[derive(Clone)]
 pub struct Table {
-    pub(crate) file: Bytes,
+    pub(crate) kb: KnowledgeBase,
     pub(crate) map: Option<Arc<Map>>,
 }
 
@@ -27,8 +27,10 @@ impl Table {
     /// ```
     pub fn get(&self, key: impl AsRef<[u8]>) -> Result<Option<&[u8]>> {
         let Some(map) = &self.map else { return Ok(None) };
-        let address = map.address(key.as_ref()).ok_or_else(|| self.damaged())?;
-        address.map(|address| map.value(address).ok_or_else(|| self.damaged())).transpose()
+        let address = map.address(key.as_ref()).ok_or_else(|| self.kb.container().damaged())?;
+        address
+            .map(|address| map.value(address).ok_or_else(|| self.kb.container().damaged()))
+            .transpose()
     }
 
     /// The keys that start with a prefix and their values, in byte order. The empty prefix gives all.
@@ -45,7 +47,7 @@ impl Table {
         self.map.iter().flat_map(move |map| {
             map.prefixed(prefix.as_ref()).map(move |row| {
                 row.and_then(|(key, address)| Some((key, map.value(address)?)))
-                    .ok_or_else(|| self.damaged())
+                    .ok_or_else(|| self.kb.container().damaged())
             })
         })
     }
@@ -70,9 +72,5 @@ impl Table {
     /// ```
     pub fn is_empty(&self) -> bool {
         self.len() == 0
-    }
-
-    fn damaged(&self) -> Error {
-        self.file.damaged("a block of a table fails its check")
     }
 }

@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable, pod_read_unaligned};
 use rkyv::{Archive, api::low::LowValidator, bytecheck::CheckBytes, rancor::Failure};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Bytes, Result};
+use crate::{Bytes, Error, Result};
 
 const _: () =
     assert!(cfg!(target_endian = "little"), "tsugi's files are read in place as little-endian");
@@ -67,6 +67,14 @@ pub struct BlockRow {
 /// The stored checksum of a block with this hash, whose row is at this offset in the file.
 pub fn salted(hash: u64, digest: u64, row_offset: u64) -> u64 {
     hash ^ digest.wrapping_add(row_offset)
+}
+
+/// Whether a file still is what was opened. `cp` writes over a mapped file in place, starting with the header, and
+/// blocks that were checked before then must not be trusted after.
+#[inline(always)]
+fn has_digest(file: &[u8], digest: u64) -> bool {
+    file.first_chunk::<{ size_of::<Header>() }>()
+        .is_some_and(|header| pod_read_unaligned::<Header>(header).digest == digest)
 }
 
 pub struct Container {
@@ -137,6 +145,7 @@ impl Container {
             locate().ok_or_else(|| self.bytes.damaged("a section lies outside it"))?;
         let checked = (0..row.blocks.div_ceil(64)).map(|_| AtomicU64::new(0)).collect();
         Ok(Section {
+            file: self.bytes.clone(),
             directory,
             blocks,
             start: row.start,
@@ -144,6 +153,18 @@ impl Container {
             items: row.items,
             checked,
         })
+    }
+
+    /// The error for a block that could not be read.
+    #[cold]
+    pub fn damaged(&self) -> Error {
+        if has_digest(&self.bytes, self.digest) {
+            self.bytes.damaged("a block fails its check")
+        } else {
+            self.bytes.unsupported(
+                "it was overwritten while open: open it again, and replace such files with `mv`",
+            )
+        }
     }
 
     /// Checks every block anew, those of sections that this release does not know included.
@@ -163,6 +184,7 @@ impl Container {
 
 /// A list of blocks, each checked on first use.
 pub struct Section {
+    file: Bytes,
     directory: Bytes,
     blocks: Bytes,
     start: u64,
@@ -186,6 +208,9 @@ impl Section {
     /// A damaged row needs no check of its own: it names bytes that its checksum does not match.
     #[inline(always)]
     fn block_if(&self, index: usize, is_valid: fn(&[u8]) -> bool) -> Option<&[u8]> {
+        if !has_digest(&self.file, self.digest) {
+            return None;
+        }
         let (rows, _) = self.directory.as_chunks::<{ size_of::<BlockRow>() }>();
         let row: BlockRow = pod_read_unaligned(rows.get(index)?);
         let start = index

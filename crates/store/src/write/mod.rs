@@ -2,14 +2,14 @@
 
 mod container;
 mod entries;
+mod file;
 mod indexes;
 mod map;
 mod words;
 
 use std::{
     collections::BTreeMap,
-    fs::{self, File},
-    io::{self, BufWriter},
+    fs, io,
     path::{Path, PathBuf},
 };
 
@@ -234,22 +234,7 @@ impl Writer {
         }
         sections.extend(self.entries.finish(&self.folder)?);
 
-        // `File::create_new` gives the usual permissions, where the library's own file would be private.
-        let mut file = tempfile::Builder::new()
-            .prefix(".tsugi-")
-            .make_in(&self.folder, |path| File::create_new(path))?;
-        let mut out = BufWriter::with_capacity(1 << 18, file.as_file_mut());
-        assemble(sections, &mut out)?;
-        let written = out.into_inner()?;
-        if let Ok(replaced) = fs::metadata(&self.path) {
-            written.set_permissions(replaced.permissions())?;
-        }
-        written.sync_all()?;
-        file.persist(&self.path)?;
-        if cfg!(unix) {
-            File::open(&self.folder)?.sync_all()?;
-        }
-        Ok(())
+        file::replace(&self.path, &self.folder, |out| assemble(sections, out))
     }
 
     fn refuse_after_copy(&self) -> Result<()> {

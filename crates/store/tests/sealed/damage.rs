@@ -107,3 +107,31 @@ fn a_reader_keeps_its_file_when_that_is_replaced() {
     );
     assert!(answers(&new).iter().all(Result::is_ok));
 }
+
+#[test]
+fn a_file_overwritten_in_place_gives_errors() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = fixture::content().write(folder.path(), 1 << 20);
+    let kb = KnowledgeBase::open(&path).unwrap();
+    assert!(answers(&kb).iter().all(Result::is_ok));
+    fs::write(&path, Content::default().seal().bytes()).unwrap();
+    let error = kb.after("切手を貼る").err().unwrap();
+    assert!(error.to_string().contains("overwritten while open"), "{error}");
+    assert!(
+        kb.entry(0).is_err()
+            && kb.frames("貼る").is_err()
+            && kb.table("readings").get("切手").is_err()
+    );
+}
+
+#[test]
+fn what_a_killed_writer_left_is_removed_and_a_living_writers_file_is_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let [killed, living] =
+        [".tsugi-aaaaaa.unsealed", ".tsugi-bbbbbb.unsealed"].map(|name| folder.path().join(name));
+    fs::write(&killed, "TSUGI").and(fs::write(&living, "TSUGI")).unwrap();
+    let writer = fs::File::open(&living).unwrap();
+    writer.lock().unwrap();
+    Content::default().write(folder.path(), 1 << 20);
+    assert!(!killed.exists() && living.exists());
+}
