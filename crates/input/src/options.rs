@@ -55,9 +55,7 @@ pub enum Format {
 impl Format {
     /// The format that a file's extension gives. An unknown one, or none, means text.
     pub(crate) fn of(path: &Path) -> Format {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-        let extension = Compression::strip(&name).0.rsplit_once('.');
-        extension.and_then(|(_, extension)| Format::named(extension)).unwrap_or(Format::Text)
+        Format::named(&extension(path)).unwrap_or(Format::Text)
     }
 
     fn named(name: &str) -> Option<Format> {
@@ -81,6 +79,26 @@ impl Format {
     pub(crate) fn is_prose(self) -> bool {
         matches!(self, Format::Text | Format::Lines | Format::Wrapped | Format::Aozora)
     }
+}
+
+/// The extension before that of any compression, in lower case.
+fn extension(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    Compression::strip(&name).0.rsplit_once('.').map_or("", |(_, last)| last).to_ascii_lowercase()
+}
+
+/// Why a file with this extension cannot be read. As text it would give nonsense, or a misleading error.
+pub(crate) fn refusal(path: &Path) -> Option<String> {
+    let extension = extension(path);
+    let advice = match &*extension {
+        "zip" | "tar" | "tgz" | "7z" | "rar" | "lzh" | "bz2" | "lz4" => "unpack it first",
+        "xls" | "xlsb" | "ods" | "numbers" => "save it as .xlsx or CSV",
+        "doc" | "docx" | "odt" | "rtf" | "pdf" | "epub" | "pptx" => "save it as plain text",
+        "warc" => "use the crawl's WET files",
+        "jpg" | "jpeg" | "png" | "gif" | "tsugi" | "model" => "it holds no text",
+        _ => return None,
+    };
+    Some(format!("a .{extension} file is not read: {advice}"))
 }
 
 impl FromStr for Format {

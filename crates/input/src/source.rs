@@ -14,7 +14,10 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
-use crate::{Documents, Format, Lines, Options, Pairs, decode, options::Compression};
+use crate::{
+    Documents, Format, Lines, Options, Pairs, decode,
+    options::{self, Compression},
+};
 
 /// The files that paths name, in their order: a folder's files by name, and `-` as standard input.
 pub fn sources(paths: &[PathBuf], options: &Options) -> Result<Vec<Source>> {
@@ -224,6 +227,12 @@ impl Source {
             Origin::Memory(bytes) => Box::new(Cursor::new(bytes.clone())),
         };
         self.restart();
+        if self.0.options.from.is_none()
+            && let Some(cause) = options::refusal(Path::new(self.name()))
+        {
+            self.reject(1, cause)?;
+            return Ok(Box::new(io::empty()));
+        }
         let named = Compression::strip(self.name()).1.filter(|_| self.0.options.from.is_none());
         decode::decompressed(Counted(stored, self.clone()), named)
             .with_context(|| self.unreadable())
