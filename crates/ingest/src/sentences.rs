@@ -157,6 +157,7 @@ impl Reducer for Observer<'_> {
         values: &mut dyn Values,
         output: &mut dyn Output,
     ) -> Result<()> {
+        self.totals.digest = self.totals.digest.wrapping_add(hash(key));
         if key.starts_with(DOCUMENT) {
             self.totals.documents += 1;
             return Ok(());
