@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 use tsugi_core::{Case, Categories, Event, Relation};
 
 /// The compact analysis of a sentence. It depends on the sentence and the models alone, and its words are normalised.
@@ -59,23 +60,32 @@ pub struct Predicate {
 impl Predicate {
     /// The event with every argument that a case particle marks, in the order of the text.
     ///
-    /// Pronouns and formal nouns are left out, and so is all but the last noun of a case.
+    /// Pronouns and formal nouns are left out, and so is all but the last noun of a case. へ prints as に.
     pub fn event(&self) -> Event {
         let mut arguments: Vec<(Case, CompactString)> = Vec::new();
         for Argument { noun, marker, .. } in &self.arguments {
             if let Marker::Case(case) = *marker
                 && !matches!(noun.kind, NounKind::Pronoun | NounKind::Formal)
             {
+                let case = if case == Case::He { Case::Ni } else { case };
                 arguments.retain(|(filled, _)| *filled != case);
                 arguments.push((case, noun.compound.clone()));
             }
         }
         Event { arguments, predicate: self.printed.clone() }
     }
+
+    /// Whether it says nothing without an argument, as する, なる and ある do.
+    pub fn is_light(&self) -> bool {
+        crate::clause::is_light(&self.lemma)
+    }
 }
 
 /// The type of a predicate.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr,
+)]
+#[strum(serialize_all = "snake_case")]
 pub enum PredicateKind {
     /// A verb, or a verbal noun with する.
     #[default]
@@ -89,7 +99,10 @@ pub enum PredicateKind {
 }
 
 /// The voice of a predicate.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr,
+)]
+#[strum(serialize_all = "snake_case")]
 pub enum Voice {
     /// 書く.
     #[default]
@@ -117,7 +130,10 @@ pub enum Benefactive {
 }
 
 /// Whether a predicate is said to happen.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr,
+)]
+#[strum(serialize_all = "snake_case")]
 pub enum Modality {
     /// A plain statement.
     #[default]

@@ -1,37 +1,45 @@
 //! From a parsed sentence to its predicate-argument structures and the relations between its clauses.
+//!
+//! The grammar here reads words, and takes only the dependencies between bunsetsu from the parser. So an auxiliary
+//! or a set phrase is read alike however a tagger or a treebank has cut it.
 
+mod argument;
+mod content;
+mod discourse;
+mod idiom;
 pub mod inflect;
+mod key;
+mod link;
+mod noun;
+mod pair;
+mod tail;
+mod token;
+mod typed;
+mod unit;
 
-use crate::{Predicate, Sentence, Structure, analyzer::Worker};
+use key::is;
+pub use typed::EventReader;
+
+use crate::{Sentence, Structure};
 
 /// Replaces `structure` with the analysis of `sentence`.
-pub fn analyze(_sentence: &Sentence, structure: &mut Structure) {
-    *structure = Structure::default();
+pub fn analyze(sentence: &Sentence, structure: &mut Structure) {
+    structure.predicates.clear();
+    structure.pairs.clear();
+    structure.genitives.clear();
+    structure.content.clear();
+    let tokens = token::Tokens::new(sentence);
+    let mut units = unit::group(sentence, &tokens, &mut structure.predicates);
+    pair::settle_quotes(&mut units, &structure.predicates);
+    argument::attach(&tokens, &units, structure);
+    pair::find(&units, structure);
+    let main = discourse::main_unit(&units, &structure.predicates);
+    structure.main = main.and_then(|main| units[main].predicate);
+    structure.connective = discourse::connective(&tokens, &units, main);
+    discourse::content_words(&tokens, &units, &structure.predicates, &mut structure.content);
 }
 
-/// Reads events as people type them. It owns the buffers of one thread.
-pub struct EventReader {
-    worker: Worker,
-    sentence: Sentence,
-    structure: Structure,
-}
-
-impl EventReader {
-    /// A reader that parses with this worker.
-    pub fn new(worker: Worker) -> EventReader {
-        EventReader { worker, sentence: Sentence::default(), structure: Structure::default() }
-    }
-
-    /// The main predicate of an event, a bare predicate or verbal noun, or a whole sentence.
-    pub fn event(&mut self, text: &str) -> Option<Predicate> {
-        let structure = self.sentence(text);
-        structure.main.map(|main| structure.predicates[main].clone())
-    }
-
-    /// The analysis of one sentence of running text.
-    pub fn sentence(&mut self, text: &str) -> &Structure {
-        self.worker.parse(text, &mut self.sentence);
-        analyze(&self.sentence, &mut self.structure);
-        &self.structure
-    }
+/// Whether an active, affirmative predicate says nothing without an argument.
+pub fn is_light(lemma: &str) -> bool {
+    is!(lemma, "する なる ある いる ない できる やる 行う 言う いう 思う 良い 多い よる つく 付く")
 }

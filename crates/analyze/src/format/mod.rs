@@ -1,11 +1,16 @@
 //! The formats that sentences come in: running text, KNP and CoNLL-U.
 
+pub mod conllu;
+pub mod corpus;
 pub mod knp;
 mod split;
 
 use std::fmt;
 
 pub use split::sentences;
+
+/// The most words in a sentence of a corpus. It stops a file with no sentence ends from filling the memory.
+const MOST_WORDS: usize = 200_000;
 
 /// A line that its format does not allow.
 #[derive(Clone, Debug, PartialEq, Eq)]

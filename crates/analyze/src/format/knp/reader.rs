@@ -6,10 +6,10 @@ use compact_str::CompactString;
 use tsugi_core::normalize;
 
 use super::{ESCAPES, rel};
-use crate::{Attachment, BasePhrase, Bunsetsu, Dependency, Sentence, Word, format::SyntaxError};
-
-/// The most words in one sentence. It stops a file with no `EOS` from filling the memory.
-const MOST_WORDS: usize = 200_000;
+use crate::{
+    Attachment, BasePhrase, Bunsetsu, Dependency, Sentence, Word,
+    format::{MOST_WORDS, SyntaxError},
+};
 
 /// Collects lines into sentences. After an error it skips the rest of that sentence, so reading can go on.
 ///

@@ -1,0 +1,130 @@
+//! The content word of a predicate.
+
+use std::ops::Range;
+
+use compact_str::{CompactString, format_compact};
+
+use super::{
+    inflect::{Class, Inflected},
+    key::is,
+    noun,
+    token::{Shape, Token, Tokens, usual_spelling},
+};
+use crate::{Conjugation, Pos, SubPos};
+
+/// The first word of a bunsetsu that conjugates as a predicate, and is not part of a noun as in 作り方 or 安全を.
+pub(super) fn find(tokens: &Tokens, range: Range<usize>) -> Option<usize> {
+    let mut at = range.start;
+    while at < range.end {
+        let token = tokens.at(at);
+        if token.pos == Pos::判定詞 && token.surface != "の"
+            || token.pos == Pos::助動詞 && tokens.before(at).is_nominal()
+        {
+            return Some(at);
+        }
+        if (token.is_verb() || token.is_adjective())
+            && token.word.conjugation != Conjugation::タル形容詞
+        {
+            let stems_end = tokens.skip(at, |word| word.shape.is_bound()).min(range.end);
+            let next = tokens.at(stems_end);
+            let is_noun = stems_end > at
+                && stems_end < range.end
+                && (next.is_nominal() && !next.is_formal() && !is!(next, "次第")
+                    || next.pos == Pos::接頭辞
+                    || stems_end == at + 1 && acts_as_noun(tokens, at));
+            if !is_noun {
+                return Some(at);
+            }
+            at = stems_end;
+        }
+        at += 1;
+    }
+    None
+}
+
+fn acts_as_noun(tokens: &Tokens, at: usize) -> bool {
+    let (token, particle, next) = (tokens.at(at), tokens.at(at + 1), tokens.at(at + 2));
+    let is_auxiliary = match particle.surface {
+        "に" => token.is_verb(),
+        "と" | "は" | "も" => is!(next, "なる する ない"),
+        _ => false,
+    };
+    let can_be_noun = token.is_verb() || token.shape == Shape::Stem || is!(token, "多い 近い 遠い");
+    can_be_noun && !is_auxiliary && is!(particle, "が を に で の と は も から へ")
+}
+
+/// A verb or adjective in its plain, active dictionary form, and whether the text had its potential form.
+pub(super) fn dictionary_form(token: &Token) -> (Inflected, bool) {
+    let word = token.word;
+    if !word.potential_of.is_empty() && !is!(token, "できる 出来る") {
+        let plain = usual_spelling(&word.potential_of);
+        // 見れる and 食べれる come from vowel-stem verbs, as 切れる and 帰れる do not.
+        let conjugation = match plain {
+            "来る" => Conjugation::カ変動詞来,
+            _ if is!(plain, "見る 出る 寝る 着る いる 食べる 起きる") => {
+                Conjugation::母音動詞
+            }
+            _ => Conjugation::子音動詞ラ行,
+        };
+        return (Inflected::new(plain, conjugation), true);
+    }
+    let (plain, conjugation) = match token.spelling() {
+        "仰る" | "おっしゃる" | "仰有る" | "申す" | "申し上げる" | "云う" => {
+            ("言う", Conjugation::子音動詞ワ行)
+        }
+        "致す" | "いたす" | "なさる" | "為さる" => ("する", Conjugation::サ変動詞),
+        "召し上がる" => ("食べる", Conjugation::母音動詞),
+        "下さる" | "くださる" => ("くれる", Conjugation::母音動詞),
+        "御座る" | "ござる" | "御座います" | "ございます" => {
+            ("ある", Conjugation::子音動詞ラ行)
+        }
+        "いる" | "おる"
+            if is!(token, "いる 居る おる") && word.conjugation == Conjugation::母音動詞
+                || is!(token, "おる 居る") =>
+        {
+            ("いる", Conjugation::母音動詞)
+        }
+        spelled => (spelled, word.conjugation),
+    };
+    (Inflected::new(plain, conjugation), false)
+}
+
+/// The verb that a verbal noun makes. Only its last base phrase counts, so 早期発見 is 発見する.
+pub(super) fn verbal_noun(words: &[Token]) -> Inflected {
+    let head = noun::head_start(words);
+    let mut start = head;
+    // One kanji alone is the end of a word that the tagger has cut.
+    while start > 0
+        && (words[start - 1].pos == Pos::接頭辞 && !words[start - 1].is_honorific_prefix()
+            || start == head && is_fragment(words, head))
+    {
+        start -= 1;
+    }
+    let keeps_prefix = start > 0 && is!(&words[head], "願い 願う 辞儀 喋り しゃべり 話 茶");
+    let stem = noun::spell(&words[start - usize::from(keeps_prefix)..]);
+    match &*stem {
+        "拝見" | "覧" | "ご覧" | "御覧" => {
+            Inflected { text: "見る".into(), class: Class::Vowel }
+        }
+        _ => Inflected { text: stem + "する", class: Class::Suru },
+    }
+}
+
+fn is_fragment(words: &[Token], head: usize) -> bool {
+    let is_kana = |token: &Token| token.surface.starts_with(|c| c < '一');
+    !words[head - 1].is_honorific_prefix()
+        && (words[head].surface.len() == 3
+            || words[head].subpos != SubPos::サ変名詞
+            || is_kana(&words[head]) && is_kana(&words[head - 1]))
+}
+
+/// Words written before a predicate's own, such as the 不 of 不必要だ.
+pub(super) fn prefixed(prefix: &[Token], word: &str) -> CompactString {
+    let is_kept = |token: &Token| !token.is_honorific_prefix() && !is!(token, "超");
+    let kept = prefix.iter().position(is_kept).unwrap_or(prefix.len());
+    if kept == prefix.len() {
+        word.into()
+    } else {
+        format_compact!("{}{word}", noun::spell(&prefix[kept..]))
+    }
+}
