@@ -1,10 +1,39 @@
-use anyhow::{Result, bail};
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
 
-use crate::Outcome;
+use anyhow::Result;
+use tsugi_trainer::parser::{evaluate, read_treebank};
 
+use crate::{
+    Outcome,
+    options::{InputOptions, ModelOptions},
+};
+
+/// Measure the analyser on treebanks in KNP format, parsing each sentence from its raw text
+///
+/// Figures are F1 in percent over spans of the text. A dependency is right when both its ends have the right span.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:
+  tsugi eval parser held-out.knp --model mine.model")]
+pub struct Args {
+    /// KNP files, or folders of them
+    #[arg(required = true)]
+    data: Vec<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    models: ModelOptions,
+    #[command(flatten)]
+    input: InputOptions,
+}
 
-pub fn run(_args: Args) -> Result<Outcome> {
-    bail!("this command is not built yet")
+pub fn run(args: Args) -> Result<Outcome> {
+    let treebank = read_treebank(&args.input.sources(&args.data)?)?;
+    let report = evaluate(args.models.toolkit()?.analyzer()?, &treebank);
+    let text = if args.json { serde_json::to_string(&report)? } else { report.to_string() };
+    writeln!(io::stdout(), "{text}")?;
+    Ok(Outcome::Done)
 }
