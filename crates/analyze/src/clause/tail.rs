@@ -324,7 +324,8 @@ impl<'t, 'a> Tail<'t, 'a> {
             {
                 &word.lemma
             }
-            _ if next.bunsetsu != self.last().bunsetsu || is!(next, "する いる ある なる") => {
+            _ if next.bunsetsu != self.last().bunsetsu || is!(next, "する いる ある なる") =>
+            {
                 return None;
             }
             _ if word.potential_of.is_empty() => next.spelling(),
@@ -351,7 +352,8 @@ impl<'t, 'a> Tail<'t, 'a> {
             Shape::Stem if next.pos == Pos::判定詞 || next.pos == Pos::助動詞 => {
                 return Some(self.skip(1));
             }
-            Shape::Stem if is!(next, "さ") && is!(self.peek(1), "そうだ 過ぎる すぎる") => {
+            Shape::Stem if is!(next, "さ") && is!(self.peek(1), "そうだ 過ぎる すぎる") =>
+            {
                 return Some(self.skip(2));
             }
             Shape::Stem => return None,

@@ -12,6 +12,7 @@ use crate::{
 };
 
 /// Some sentences of one document, read but not yet analysed, so that the reading thread does little.
+#[derive(Clone)]
 pub struct Excerpt {
     /// Whether it is the start of its document.
     pub starts_document: bool,
@@ -27,6 +28,7 @@ pub struct Excerpt {
     content: Content,
 }
 
+#[derive(Clone)]
 enum Content {
     Text { text: String, offset: u64, sentences: Vec<Range<usize>> },
     Knp(Sentence),
@@ -45,6 +47,26 @@ pub struct Place {
 }
 
 impl Excerpt {
+    /// The number of its sentences.
+    pub fn sentences(&self) -> usize {
+        match &self.content {
+            Content::Text { sentences, .. } => sentences.len(),
+            _ => 1,
+        }
+    }
+
+    /// A copy with only its last sentences, which keep their ids and places.
+    #[must_use]
+    pub fn tail(&self, count: usize) -> Excerpt {
+        let mut tail = self.clone();
+        if let Content::Text { sentences, .. } = &mut tail.content {
+            let dropped = sentences.drain(..sentences.len().saturating_sub(count)).len();
+            tail.starts_document &= dropped == 0;
+            tail.numbers.1 += dropped as u64;
+        }
+        tail
+    }
+
     /// The bytes of its text, as a measure of the work that it takes.
     pub fn size(&self) -> usize {
         match &self.content {
@@ -130,11 +152,7 @@ pub fn excerpts(sources: &[Source]) -> impl Iterator<Item = Result<Excerpt>> + S
     all.filter_map(move |excerpt| {
         let Ok(mut excerpt) = excerpt else { return Some(excerpt) };
         starts_document |= excerpt.starts_document;
-        let count = match &excerpt.content {
-            Content::Text { sentences, .. } if sentences.is_empty() => return None,
-            Content::Text { sentences, .. } => sentences.len() as u64,
-            _ => 1,
-        };
+        let count = Some(excerpt.sentences() as u64).filter(|&count| count > 0)?;
         excerpt.starts_document = mem::take(&mut starts_document);
         excerpt.numbers = if excerpt.starts_document { (numbers.0 + 1, 1) } else { numbers };
         numbers = (excerpt.numbers.0, excerpt.numbers.1 + count);

@@ -122,19 +122,24 @@ fn read_head(rest: &str) -> Option<(Option<Attachment>, &str)> {
     Some((Some(Attachment { index: index.parse().ok()?, dependency, reliable: true }), features))
 }
 
-fn complete(sentence: Sentence) -> Result<Sentence, String> {
-    let Sentence { phrases, bunsetsu, .. } = &sentence;
+fn complete(mut sentence: Sentence) -> Result<Sentence, String> {
+    let Sentence { phrases, bunsetsu, .. } = &mut sentence;
     if phrases.first().is_some_and(|first| first.words.start > 0) {
         return Err("the sentence that ends here has words before its first phrase".into());
     }
     if phrases.iter().any(|p| p.words.is_empty()) || bunsetsu.iter().any(|b| b.phrases.is_empty()) {
         return Err("the sentence that ends here has a phrase with no words".into());
     }
-    let strays = |head: Option<Attachment>, count| head.is_some_and(|head| head.index >= count);
-    if phrases.iter().any(|p| strays(p.head, phrases.len()))
-        || bunsetsu.iter().any(|b| strays(b.head, bunsetsu.len()))
-    {
-        return Err("the sentence that ends here has a dependency on a phrase that it lacks".into());
+    // The published treebanks have a few dependencies on a phrase itself, or on one past the end.
+    let mend = |head: &mut Option<Attachment>, own, count| {
+        head.take_if(|head| head.index == own || head.index >= count)
+    };
+    let counts = (phrases.len(), bunsetsu.len());
+    for (index, phrase) in phrases.iter_mut().enumerate() {
+        mend(&mut phrase.head, index, counts.0);
+    }
+    for (index, bunsetsu) in bunsetsu.iter_mut().enumerate() {
+        mend(&mut bunsetsu.head, index, counts.1);
     }
     Ok(sentence)
 }
