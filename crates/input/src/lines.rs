@@ -104,6 +104,7 @@ impl Lines {
                 }
             }
             self.after_cr = buffer.get(length) == Some(&b'\r');
+            self.source.set_drained(buffer.len() <= length + 1 + usize::from(self.after_cr));
             self.reader.consume(length + usize::from(end.is_some()));
             if end.is_some() {
                 return Ok(true);

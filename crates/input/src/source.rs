@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
     sync::{
         Arc, Mutex, OnceLock,
-        atomic::{AtomicU64, Ordering::Relaxed},
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
 };
 
@@ -100,6 +100,7 @@ struct Shared {
     options: Options,
     consumed: AtomicU64,
     skipped: AtomicU64,
+    drained: AtomicBool,
     first_skipped: OnceLock<BadRecord>,
     notes: Mutex<Vec<String>>,
 }
@@ -144,6 +145,7 @@ impl Source {
             options: options.clone(),
             consumed: AtomicU64::new(0),
             skipped: AtomicU64::new(0),
+            drained: AtomicBool::new(false),
             first_skipped: OnceLock::new(),
             notes: Mutex::default(),
         }))
@@ -185,6 +187,12 @@ impl Source {
     /// How many bad records the latest reading has skipped.
     pub fn skipped(&self) -> u64 {
         self.0.skipped.load(Relaxed)
+    }
+
+    /// Whether the last line read was all that had arrived, so that asking for another may wait. A command that
+    /// answers a person or another program line by line flushes its output then.
+    pub fn is_drained(&self) -> bool {
+        self.0.drained.load(Relaxed)
     }
 
     /// Reports a bad record: counted if the options skip those, and otherwise a [`BadRecord`] error.
@@ -245,6 +253,10 @@ impl Source {
 
     pub(crate) fn set_consumed(&self, bytes: u64) {
         self.0.consumed.store(bytes, Relaxed);
+    }
+
+    pub(crate) fn set_drained(&self, drained: bool) {
+        self.0.drained.store(drained, Relaxed);
     }
 
     pub(crate) fn is_stdin(&self) -> bool {

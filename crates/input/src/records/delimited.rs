@@ -16,36 +16,35 @@ use crate::{Format, Line, MAX_COLUMNS, MAX_RECORD, Source};
 
 /// The rows of a table whose header, if it has one, holds these names.
 pub fn rows(source: &Source, mut lines: Stream<Line>, names: &[&str]) -> Result<Stream<Row>> {
-    let (mut ahead, mut size, mut count) = (VecDeque::new(), 0, 0);
-    while count < HEAD
+    let candidates =
+        if source.format() == Format::Csv { [',', ';', '\t'] } else { ['\t', ',', ';'] };
+    let (mut ahead, mut size, mut count, mut known) = (VecDeque::new(), 0, 0, None);
+    while known.is_none()
+        && count < HEAD
         && size < 1 << 20
         && let Some(line) = lines.next().transpose()?
     {
-        count += usize::from(!line.is_blank());
-        size += line.text.len() + 1;
-        ahead.push_back(line);
+        // Excel's way to name the delimiter.
+        known =
+            candidates.into_iter().find(|c| line.number == 1 && line.text == format!("sep={c}"));
+        if known.is_none() {
+            known = candidates.into_iter().find(|&delimiter| is_header(&line, delimiter, names));
+            count += usize::from(!line.is_blank());
+            size += line.text.len() + 1;
+            ahead.push_back(line);
+        }
     }
-    let delimiter = delimiter(source.format(), &mut ahead, names);
+    let holding = |c: &char| ahead.iter().filter(|line| line.text.contains(*c)).count();
+    let commonest = candidates.into_iter().rev().max_by_key(holding);
+    let delimiter = known.or(commonest).unwrap_or(candidates[0]);
     let mut reader = Reader { source: source.clone(), lines, ahead, delimiter };
     Ok(stream(move || reader.row()))
 }
 
-/// The delimiter that Excel's `sep=` line names, or that gives the header, or that most lines hold first.
-fn delimiter(format: Format, head: &mut VecDeque<Line>, names: &[&str]) -> char {
-    let candidates = if format == Format::Csv { [',', ';', '\t'] } else { ['\t', ',', ';'] };
-    let declared = |c: &char| head.front().is_some_and(|line| line.text == format!("sep={c}"));
-    if let Some(delimiter) = candidates.into_iter().find(declared) {
-        head.pop_front();
-        return delimiter;
-    }
-    let is_header = |line: &Line, delimiter: char| {
-        let cell = |text: &str| Cell { text: text.replace('"', ""), is_number: false };
-        let cells = line.text.split(delimiter).take(MAX_COLUMNS).map(cell).collect();
-        Row { line: line.number, cells }.names(names)
-    };
-    let headed = head.iter().find_map(|line| candidates.into_iter().find(|&c| is_header(line, c)));
-    let holding = |c: &char| head.iter().filter(|line| line.text.contains(*c)).count();
-    headed.or(candidates.into_iter().rev().max_by_key(holding)).unwrap_or(candidates[0])
+fn is_header(line: &Line, delimiter: char, names: &[&str]) -> bool {
+    let cell = |text: &str| Cell { text: text.replace('"', ""), is_number: false };
+    let cells = line.text.split(delimiter).take(MAX_COLUMNS).map(cell).collect();
+    Row { line: line.number, cells }.names(names)
 }
 
 struct Reader {

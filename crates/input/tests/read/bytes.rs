@@ -140,6 +140,12 @@ fn line_ends_and_characters_may_straddle_buffers() {
 }
 
 #[test]
+fn a_source_is_drained_by_the_last_line_that_has_arrived() {
+    let source = file("a", "薬を飲む\r\n雨が降る\r\n");
+    assert!(source.lines().unwrap().map(|_| source.is_drained()).eq([false, true]));
+}
+
+#[test]
 fn empty_files_hold_nothing() {
     for name in ["a.txt", "a.jsonl", "a.csv", "a.tsv"] {
         for bytes in ["", "\u{feff}", "\r\n \r\n"] {
