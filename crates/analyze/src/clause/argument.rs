@@ -73,6 +73,8 @@ fn marker(role: Role, head: &Unit, predicate: &Predicate) -> Option<Marker> {
             Some(Marker::Case(Case::Ni))
         }
         Role::Argument(Marker::Case(Case::To)) if takes_name(&predicate.lemma) => None,
+        // It would print as the copula である.
+        Role::Argument(Marker::Case(Case::De)) if is!(&*predicate.lemma, "ある ない") => None,
         Role::Argument(marker) => Some(marker),
     }
 }

@@ -10,7 +10,7 @@ use super::{
     noun,
     token::{Shape, Token, Tokens, usual_spelling},
 };
-use crate::{Conjugation, Pos, SubPos};
+use crate::{Conjugation, Pos};
 
 /// The first word of a bunsetsu that conjugates as a predicate, and is not part of a noun as in 作り方 or 安全を.
 pub(super) fn find(tokens: &Tokens, range: Range<usize>) -> Option<usize> {
@@ -56,7 +56,7 @@ fn acts_as_noun(tokens: &Tokens, at: usize) -> bool {
 /// A verb or adjective in its plain, active dictionary form, and whether the text had its potential form.
 pub(super) fn dictionary_form(token: &Token) -> (Inflected, bool) {
     let word = token.word;
-    if !word.potential_of.is_empty() && !is!(token, "できる 出来る") {
+    if !word.potential_of.is_empty() && !is!(token, "できる 出来る 見える 聞こえる") {
         let plain = usual_spelling(&word.potential_of);
         // 見れる and 食べれる come from vowel-stem verbs, as 切れる and 帰れる do not.
         let conjugation = match plain {
@@ -86,11 +86,31 @@ pub(super) fn dictionary_form(token: &Token) -> (Inflected, bool) {
         }
         spelled => (spelled, word.conjugation),
     };
-    (Inflected::new(plain, conjugation), false)
+    let mut inflected = Inflected::new(plain, conjugation);
+    if let Some(stem) = plain.strip_suffix("無い") {
+        inflected.text = format_compact!("{stem}ない");
+    }
+    (inflected, false)
+}
+
+/// The verb of a noun that is its continuative form, in an honorific such as お読みになる.
+pub(super) fn honorific_verb(words: &[Token]) -> Option<Inflected> {
+    let [prefix, noun] = words else { return None };
+    let stem = noun.surface;
+    if !is!(prefix, "お 御")
+        || !stem.starts_with(|c| c >= '一')
+        || is!(stem, "願い 喋り 祝い 参り 代わり 休み 楽しみ 幾つ")
+    {
+        return None;
+    }
+    Inflected::from_continuative(stem, is!(stem, "借り 起き 落ち 降り 過ぎ 生き 感じ 信じ"))
 }
 
 /// The verb that a verbal noun makes. Only its last base phrase counts, so 早期発見 is 発見する.
 pub(super) fn verbal_noun(words: &[Token]) -> Inflected {
+    if let Some(verb) = honorific_verb(words) {
+        return verb;
+    }
     let head = noun::head_start(words);
     let mut start = head;
     // One kanji alone is the end of a word that the tagger has cut.
@@ -111,11 +131,8 @@ pub(super) fn verbal_noun(words: &[Token]) -> Inflected {
 }
 
 fn is_fragment(words: &[Token], head: usize) -> bool {
-    let is_kana = |token: &Token| token.surface.starts_with(|c| c < '一');
-    !words[head - 1].is_honorific_prefix()
-        && (words[head].surface.len() == 3
-            || words[head].subpos != SubPos::サ変名詞
-            || is_kana(&words[head]) && is_kana(&words[head - 1]))
+    let (before, word) = (&words[head - 1], &words[head]);
+    !before.is_honorific_prefix() && (word.surface.len() == 3 || before.phrase == word.phrase)
 }
 
 /// Words written before a predicate's own, such as the 不 of 不必要だ.

@@ -122,7 +122,7 @@ pub(super) fn compound_particle(
                 "よる よれば よらず よります 因る 依る 依れば 対して 対し 対する 対しまして たいして たいする 関して 関し 関する \
                 関しまして かんして かんする おける 於ける 於いて 於て おきまして つきまして 就いて 就て わたって わたり わたる 亘って 亘り \
                 亘る 際して 際し 基づいて 基づき 基づく もとづいて もとづき もとづく 応じて 応じた 沿って 沿った 比べて 比べ 比べる \
-                比べれば くらべて くらべる 比して かかわらず 関わらず 拘らず 拘わらず 限らず 限って 限り 反して 先立ち 先立って したがって \
+                比べれば 比べたら 係わらず くらべて くらべる 比して かかわらず 関わらず 拘らず 拘わらず 限らず 限って 限り 反して 先立ち 先立って したがって \
                 したがい 伴う 過ぎない すぎない 過ぎなかった すぎなかった 過ぎぬ 過ぎません すぎません 相違ない 違いない ちがいない しろ せよ \
                 至って 至る いたって"
             ) && !(is!(verb, "至る 至って いたって") && !is!(tokens.at(end), "は まで"))
@@ -142,7 +142,7 @@ pub(super) fn compound_particle(
         "と" | "って" => {
             is!(
                 verb,
-                "して しまして したら すれば いう 云う いった いえば 言えば 云えば いったら いえども いえ いわず"
+                "して し しまして したら すれば いう 云う いった いえば 言えば 云えば いったら いえども いえ いわず"
             ) && !(is!(verb, "いった") && tokens.at(range.end).is_symbol())
                 || is!(verb, "いって 言って 云って なって") && is!(tokens.at(end), "も は")
                 || is!(verb, "言う 言った 云った")
@@ -161,6 +161,7 @@ pub(super) fn compound_particle(
                     && !dependents.has(Case::Ni)
                     && !is!(tokens.before(range.start - 1), "火 目 眼 袖 糸 手")
         }
+        "のみ" => is!(verb, "ならず"),
         "から" => {
             is!(verb, "して すれば する したら いって 言って 見れば みれば 見て みて 言えば いえば")
                 && (end < range.end || !is!(verb, "する"))
@@ -176,12 +177,17 @@ pub(super) fn is_adverbial(tokens: &Tokens, range: Range<usize>, dependents: Dep
     let end = tokens.skip_back(range.clone(), |token| token.is_symbol() || token.is_particle());
     let text = tokens.text(range.start..end);
     if is!(first, "する いう 言う 云う やる なる")
-        && (is!(before, "そう こう どう ああ もしか もしや ひょっと とも やや どうか 一見")
-            || is!(before, "と に")
-                && is!(
-                    tokens.before(range.start - 1),
-                    "ひょっと 何 なん なに いずれ どちらか どっちか それ"
-                ))
+        && (is!(
+            before,
+            "そう こう どう ああ もしか もしや ひょっと とも やや どうか 一見 下手だ へただ"
+        ) || is!(before, "と に")
+            && is!(
+                tokens.before(range.start - 1),
+                "ひょっと 何 なん なに いずれ どちらか どっちか か それ"
+            ))
+        || is!(first, "言う いう 云う")
+            && is!(before, "を")
+            && is!(tokens.before(range.start - 1), "実 本当 欲")
     {
         return true;
     }
@@ -192,7 +198,7 @@ pub(super) fn is_adverbial(tokens: &Tokens, range: Range<usize>, dependents: Dep
     }
     if is!(
         text,
-        "すみません すいません すまない 恐れ入ります ありがとうございます ありがとうございました ございます ございました \
+        "はじめまして 初めまして よろしければ 宜しければ すみません すいません すまない 恐れ入ります ありがとうございます ありがとうございました ございます ございました \
         いけない いけません 要する 言い換える 言い換えれば 言いかえれば 換言すれば 言ってみれば いってみれば 考えてみれば 考えてみる \
         思わず 絶えず 相変わらず 残らず 例えば 言わば 極めて きわめて 初めて はじめて 改めて あらためて 決して 却って 総じて 概して 果たして 敢えて \
         もしかして もしかしたら もしかする ひょっとして ひょっとしたら ひょっとする そういえば そう言えば どうして そうして こうして そうする そうしたら"
@@ -204,7 +210,7 @@ pub(super) fn is_adverbial(tokens: &Tokens, range: Range<usize>, dependents: Dep
         && (is!(
             text,
             "従って したがって よって 続いて つづいて 併せて あわせて 合わせて 引き続き 繰り返し 思えば 言えば いえば 至って 追って \
-            次いで 重ねて 対して 強いて 始めて 誤って まとめて して すれば したら 実を言う"
+            できれば 出来れば できたら よかったら 良かったら よければ 覚えず 下手する 下手したら 言われてみれば 次いで 重ねて 対して 強いて 始めて 誤って まとめて して すれば したら"
         ) || is!(text, "する") && range.start == 0 && is!(tokens.at(end), "と")
             || is!(text, "加えて") && range.start == 0
             || is_manner

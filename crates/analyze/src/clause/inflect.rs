@@ -76,6 +76,17 @@ impl Inflected {
         Inflected { text, class }
     }
 
+    /// The verb of a continuative form. One that ends in い, き, り and so on has a consonant stem unless `has_vowel_stem`.
+    pub(super) fn from_continuative(form: &str, has_vowel_stem: bool) -> Option<Inflected> {
+        if has_vowel_stem || ENDINGS.iter().any(|row| form.ends_with(row[3])) {
+            return Some(Inflected { text: format_compact!("{form}る"), class: Class::Vowel });
+        }
+        let text = ENDINGS
+            .iter()
+            .find_map(|row| Some(CompactString::from(form.strip_suffix(row[2])?) + row[0]))?;
+        Some(Inflected { text, class: Class::Consonant })
+    }
+
     /// Whether it is a verb.
     pub fn is_verb(&self) -> bool {
         !matches!(self.class, Class::IAdjective | Class::NaAdjective)

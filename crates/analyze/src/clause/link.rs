@@ -55,6 +55,10 @@ pub(super) fn read(tail: &mut Tail, dependents: Dependents) -> Link {
         Shape::Te if has_particle || last.pos == Pos::判定詞 => Link::None,
         Shape::Te if is!(last, "ぬ") => Link::Forward(Relation::Sequence, Weak),
         Shape::Te if last.pos == Pos::助動詞 => Link::None,
+        // 〜ようと思って gives what one acts for.
+        Shape::Te if tail.predicate.modality == Modality::Wish && is!(last, "思う おもう する") => {
+            Link::Backward(Relation::Purpose, Weak)
+        }
         Shape::Te => Link::Te,
         Shape::Continuative | Shape::Stem if is!(last, "ようだ 様だ") => {
             let is_aim = tail.predicate.negated || tail.predicate.potential;
@@ -62,7 +66,9 @@ pub(super) fn read(tail: &mut Tail, dependents: Dependents) -> Link {
             if is_aim && is_plain { Link::Backward(Relation::Purpose, Weak) } else { Link::None }
         }
         Shape::Continuative if is!(last, "べし") => Link::Backward(Relation::Purpose, Strong),
-        Shape::Continuative if is!(last, "ぬ") && is!(next, "に") => {
+        Shape::Continuative
+            if is!(last, "ぬ") && (is!(next, "に") || !next.is_symbol() && !has_particle) =>
+        {
             Link::Forward(Relation::Sequence, Weak)
         }
         Shape::Continuative if is!(next, "次第") => Link::Forward(Relation::Sequence, Strong),
@@ -103,7 +109,7 @@ fn after_finite(tail: &mut Tail, dependents: Dependents) -> Link {
             && !is!(tail.last(), "のだ んだ だろう らしい べきだ はずだ");
         let is_alone = is!(next, "と")
             && !second.is_particle()
-            && !is!(second, "ともに 共に 同時に 同時だ とも 共 同時");
+            && !is!(second, "ともに 共に 同時に 同時だ とも 共 同時 する いう");
         return if is_plain && is_alone { Link::To } else { Link::Quote };
     }
     if closed {
@@ -119,12 +125,12 @@ fn after_finite(tail: &mut Tail, dependents: Dependents) -> Link {
             "ので" | "んで" => Link::Forward(Relation::Cause, Strong),
             "なら" => Link::Forward(Relation::Condition, Weak),
             "やいなや" => Link::Forward(Relation::Sequence, Strong),
-            "まで" if !second.is_particle() && !tail.is_adjective() => {
+            "まで"
+                if !second.is_particle() && !tail.is_adjective() && !is!(tail.lemma(), "至る") =>
+            {
                 Link::Backward(Relation::Sequence, Weak)
             }
-            "に" if is!(second, "は") && !tail.is_adjective() => {
-                Link::Backward(Relation::Purpose, Weak)
-            }
+
             _ => Link::None,
         };
     }
@@ -211,12 +217,13 @@ fn tame(tail: &Tail, particle: &Token, dependents: Dependents) -> Link {
 }
 
 /// How the word after a verbal noun makes it a clause: 卒業後, 発生のため.
-pub(super) fn after_verbal_noun(word: &Token, particle: &Token) -> Option<Link> {
+pub(super) fn after_verbal_noun(verbal: &Token, word: &Token, particle: &Token) -> Option<Link> {
     Some(if is!(word, "後 あと のち 直後 以降 以後 以来 末") {
         Link::Forward(Relation::Sequence, Strong)
     } else if is!(word, "前 まえ 直前") && is!(particle, "に") {
         Link::Backward(Relation::Sequence, Strong)
-    } else if is!(word, "せい おかげ お陰 結果") {
+    } else if is!(word, "せい おかげ お陰 結果") || is!(word, "ため 為") && is_happening(verbal)
+    {
         Link::Forward(Relation::Cause, Strong)
     } else {
         return None;

@@ -87,8 +87,11 @@ fn relate(from: &Unit, to: &Unit, predicates: &[Predicate]) -> Option<ClausePair
     let (first, second, relation, evidence) = match from.link {
         Link::Forward(relation, evidence) => (first, second, relation, evidence),
         // One acts for a purpose, and ように before other predicates compares or reports.
-        Link::Backward(Relation::Purpose, _)
-            if is_state(later) || takes_quote(&later.lemma) && later.lemma != "書く" =>
+        Link::Backward(relation, _)
+            if relation == Relation::Purpose
+                && takes_quote(&later.lemma)
+                && later.lemma != "書く"
+                || is_state(later) =>
         {
             return None;
         }
