@@ -1,0 +1,103 @@
+//! From a query that has no entries to the nearest events that have some.
+
+use anyhow::Result;
+use compact_str::{CompactString, ToCompactString, format_compact};
+use tsugi_analyze::{Predicate, clause::EventReader};
+use tsugi_store::KnowledgeBase;
+use tsugi_thesaurus::Thesaurus;
+
+use super::{
+    Hit, Match,
+    neighbours::Neighbours,
+    options::Side,
+    query::{Query, names},
+};
+use crate::Toolkit;
+
+/// The most events that stand in for one query.
+const STAND_INS: usize = 8;
+
+/// Events with how each relates to a query, the nearest first.
+type StandIns = Vec<(Match, CompactString)>;
+
+pub struct Backoff<'t> {
+    pub reader: EventReader,
+    pub(super) kb: &'t KnowledgeBase,
+    pub(super) thesaurus: &'t Thesaurus,
+    pub(super) neighbours: Neighbours,
+}
+
+impl<'t> Backoff<'t> {
+    pub fn new(toolkit: &'t Toolkit) -> Result<Backoff<'t>> {
+        Ok(Backoff {
+            reader: EventReader::new(toolkit.analyzer()?.worker()),
+            kb: toolkit.knowledge_base()?,
+            thesaurus: toolkit.thesaurus()?,
+            neighbours: Neighbours::default(),
+        })
+    }
+
+    /// The events that have entries and may answer for a text.
+    pub(super) fn events(&mut self, text: &str, side: Side) -> Result<StandIns> {
+        match self.reader.event(text) {
+            Some(predicate) => self.stand_ins(&predicate, side),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    /// The entry of the nearest pair of events.
+    pub(super) fn pair(&mut self, first: &str, second: &str) -> Result<Option<Hit<'t>>> {
+        let mut with_own = |text: &str, side| -> Result<StandIns> {
+            Ok([(Match::Exact, text.into())].into_iter().chain(self.events(text, side)?).collect())
+        };
+        let (firsts, seconds) = (with_own(first, Side::First)?, with_own(second, Side::Second)?);
+        self.nearest_pair(&firsts, &seconds)
+    }
+
+    fn nearest_pair(&self, firsts: &StandIns, seconds: &StandIns) -> Result<Option<Hit<'t>>> {
+        let mut pairs: Vec<_> =
+            firsts.iter().flat_map(|a| seconds.iter().map(move |b| (a, b))).collect();
+        pairs.sort_by_key(|(a, b)| (a.0.max(b.0), a.0.min(b.0)));
+        for ((one, first), (other, second)) in pairs {
+            if let Some(entry) = self.kb.pair(first, second)? {
+                return Ok(Some(Hit {
+                    entry,
+                    how: *one.max(other),
+                    matched: format_compact!("{first} → {second}"),
+                }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The names of a noun, from its dictionary form to its widest class.
+    pub(super) fn nouns(&mut self, text: &str) -> StandIns {
+        let words = &self.reader.sentence(text).content;
+        words.last().map_or_else(Vec::new, |head| names(&words.concat(), head, self.thesaurus).0)
+    }
+
+    fn stand_ins(&mut self, predicate: &Predicate, side: Side) -> Result<StandIns> {
+        let query = Query::new(predicate, self.thesaurus);
+        let mut events = Vec::new();
+        let whole = (Match::Form, predicate.event().to_compact_string());
+        for (how, event) in [whole].into_iter().chain(query.generalisations()) {
+            if !side.entries(self.kb, &event)?.is_empty() {
+                events.push((how, 1.0, event));
+            }
+        }
+        for neighbour in &*self.neighbours.of(&query.predicate, side, self.kb, self.thesaurus)? {
+            let nearness = neighbour.nearness(&query, self.thesaurus);
+            events.extend(
+                nearness.map(|(how, closeness)| (how, closeness, neighbour.printed.clone())),
+            );
+        }
+        events.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+        let mut nearest = StandIns::new();
+        for (how, _, event) in events {
+            if nearest.len() < STAND_INS && nearest.iter().all(|(_, known)| *known != event) {
+                nearest.push((how, event));
+            }
+        }
+        Ok(nearest)
+    }
+}
