@@ -40,6 +40,11 @@ impl Parts {
         Ok(Parts { replaced })
     }
 
+    /// Whether the user has given a model for a part.
+    pub fn is_replaced(&self, part: Part) -> bool {
+        self.replaced.iter().any(|model| model.kind() == <&str>::from(part))
+    }
+
     /// The model in use for a part.
     pub fn model(&self, part: Part) -> Result<Model> {
         let kind: &str = part.into();

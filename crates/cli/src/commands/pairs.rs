@@ -1,10 +1,105 @@
-use anyhow::{Result, bail};
+//! `extract --pairs`, and what it has in common with `train shared` and `eval shared`.
 
-use crate::Outcome;
+use std::{io::stdout, path::PathBuf, time::Instant};
+
+use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use tsugi_api::{
+    Toolkit,
+    pairs::{self, Job, Method, Options},
+};
+use tsugi_input::Source;
+
+use crate::{
+    Outcome,
+    options::{InputOptions, KnowledgeOptions, ResourceOptions, print_notes},
+    progress::Bar,
+};
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[group(id = "list")]
+pub struct Args {
+    /// A pair list to find the shared arguments of: JSON Lines, TSV or CSV, or `-`
+    #[arg(long, value_name = "LIST")]
+    pub pairs: Option<PathBuf>,
+    /// Write the list's entries to a .jsonl or .jsonl.zst file, or make a .tsugi knowledge base of them. A job that
+    /// is stopped goes on when it is run again
+    #[arg(short, long, value_name = "FILE", requires = "pairs")]
+    output: Option<PathBuf>,
+    /// Add the frames and features behind each answer
+    #[arg(long, requires = "pairs")]
+    explain: bool,
+    /// Use one of the 2017 paper's baselines or models in place of the default
+    #[arg(long, requires = "pairs", value_parser = methods())]
+    method: Option<Method>,
+    /// Keep no support sentence, and no word that only one document has
+    #[arg(long)]
+    pub no_examples: bool,
+    /// Entries are always printed as JSON Lines
+    #[arg(long, hide = true)]
+    json: bool,
+    #[command(flatten)]
+    input: InputOptions,
+    #[command(flatten)]
+    pub knowledge: KnowledgeOptions,
+    #[command(flatten)]
+    pub resources: ResourceOptions,
+}
 
-pub fn run(_args: Args) -> Result<Outcome> {
-    bail!("this command is not built yet")
+pub fn methods() -> impl TypedValueParser<Value = Method> {
+    PossibleValuesParser::new(["network", "joint", "combined", "similarity", "g-g"])
+        .try_map(|name| name.parse::<Method>())
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let start = Instant::now();
+    let lists = args.input.sources(args.pairs.as_slice())?;
+    if let Some(output) = &args.output {
+        let inputs = lists.iter().filter_map(Source::path).map(PathBuf::from);
+        tsugi_api::check_output(output, inputs.chain(args.knowledge.files()))?;
+    }
+    let toolkit = args.knowledge.toolkit()?;
+    let job = Job::new(
+        &toolkit,
+        Options { method: args.method, explain: args.explain, examples: !args.no_examples },
+    )?;
+    let summary = args.resources.install(|| match &args.output {
+        Some(output) => {
+            pairs::to_file(&job, pairs::read(&lists), output, args.resources.memory(), &Bar::new())
+        }
+        None => job.write(pairs::read(&lists), &mut stdout().lock(), &()),
+    })?;
+    print_notes(&lists);
+    if summary.resumed > 0 {
+        eprintln!("resumed after {} pairs", summary.resumed);
+    }
+    eprintln!(
+        "{} pairs in {:.1} s: {} with support, {} found in the knowledge base, {} share nothing",
+        summary.pairs,
+        start.elapsed().as_secs_f64(),
+        summary.supported,
+        summary.known,
+        summary.unshared,
+    );
+    print_frames(&toolkit, summary.predicates_without_frames())?;
+    if let Some(output) = &args.output {
+        eprintln!(
+            "wrote {} entries to {}",
+            summary.entries.unwrap_or(summary.pairs),
+            output.display()
+        );
+    }
+    Ok(Outcome::Done)
+}
+
+/// Names the source of the frames, and counts the predicates that it lacks and that its backoff lacks too.
+pub fn print_frames(toolkit: &Toolkit, [own, any]: [usize; 2]) -> Result<()> {
+    let sources = toolkit.frame_sources()?;
+    let backoff = if sources.len() > 1 {
+        format!(", and {any} have none in the starter either")
+    } else {
+        String::new()
+    };
+    eprintln!("frames from {}: {own} predicates have no frame{backoff}", sources[0].bytes().name());
+    Ok(())
 }

@@ -1,22 +1,10 @@
 //! Kyoto's representative forms (`呼ぶ/よぶ+れる/れる`) as the words that frames are keyed by (呼ばれる).
 
 use compact_str::CompactString;
+use tsugi_analyze::{Conjugation, Voice, clause::inflect::Inflected};
 use tsugi_core::normalize;
 
 const MOST_ALTERNATIVES: usize = 8;
-
-/// The endings of consonant verbs: in the dictionary, before れる, before ます, and in the て form.
-const ENDINGS: [(&str, &str, &str, &str); 9] = [
-    ("う", "わ", "い", "って"),
-    ("く", "か", "き", "いて"),
-    ("ぐ", "が", "ぎ", "いで"),
-    ("す", "さ", "し", "して"),
-    ("つ", "た", "ち", "って"),
-    ("ぬ", "な", "に", "んで"),
-    ("ぶ", "ば", "び", "んで"),
-    ("む", "ま", "み", "んで"),
-    ("る", "ら", "り", "って"),
-];
 
 /// The name of a case without 格.
 pub(super) fn case(name: &str) -> CompactString {
@@ -45,7 +33,7 @@ pub(super) fn headwords(headword: &str, kind: &str) -> Vec<String> {
         words = joined.take(MOST_ALTERNATIVES).collect();
     }
     for word in &mut words {
-        if kind.starts_with('動') && endings(word).is_none() && !word.ends_with("ない") {
+        if kind.starts_with('動') && !is_verb(word) && !word.ends_with("ない") {
             word.push_str("する");
         } else if kind.starts_with('判') || kind.starts_with('形') && !word.ends_with(['い', 'だ'])
         {
@@ -63,46 +51,51 @@ fn spellings(part: &str) -> impl Iterator<Item = &str> {
         .filter(|spelling| !spelling.is_empty())
 }
 
-fn endings(verb: &str) -> Option<(&str, [&'static str; 3])> {
-    ENDINGS.iter().find_map(|&(plain, a, i, te)| Some((verb.strip_suffix(plain)?, [a, i, te])))
+fn is_verb(word: &str) -> bool {
+    word.ends_with(['う', 'く', 'ぐ', 'す', 'つ', 'ぬ', 'ぶ', 'む', 'る'])
 }
 
-/// The file gives no conjugation types, so the kana before る has to tell.
-fn is_vowel_stem(stem: &str) -> bool {
-    stem.ends_with(|c| "いきぎじちびみりえけげせぜてでねべめれ見出寝着居得似煮経来".contains(c))
+/// The file gives no conjugation types, so the spelling and the part that follows have to tell.
+fn inflected(word: &str, next: &str) -> Inflected {
+    let vowel_stem = |c| "いきぎじちびみりえけげせぜてでねべめれ見出寝着居得似煮経来".contains(c);
+    let conjugation = match word.strip_suffix('る') {
+        _ if word.ends_with("する") => Conjugation::サ変動詞,
+        _ if word.ends_with("行く") => Conjugation::子音動詞カ行促音便形,
+        Some(stem) if stem.ends_with(vowel_stem) || matches!(next, "られる" | "させる") => {
+            Conjugation::母音動詞
+        }
+        _ => Conjugation::子音動詞ラ行,
+    };
+    Inflected::new(word, conjugation)
 }
 
 /// Inflects `word` as the part after it requires.
 fn join(word: &str, next: &str) -> String {
-    let voice = match next {
-        "れる" | "られる" => Some(("れる", "られる")),
-        "せる" | "させる" => Some(("せる", "させる")),
-        _ => None,
-    };
-    let takes_te = matches!(next, "もらう" | "貰う" | "いただく" | "頂く" | "ほしい" | "欲しい");
-    let verb = match endings(word) {
-        _ if word.is_empty() => return next.to_owned(),
-        _ if let Some(noun) = word.strip_suffix("する") => Some((noun, ["さ", "し", "して"])),
-        Some((stem, ["ら", ..])) if is_vowel_stem(stem) || matches!(next, "られる" | "させる") => {
-            Some((stem, ["", "", "て"]))
+    let needs_verb = matches!(
+        next,
+        "れる" | "られる" | "せる" | "させる" | "出来る" | "できる" | "もらう" | "貰う"
+    );
+    let mut word = match word {
+        "" => return next.to_owned(),
+        _ if is_verb(word)
+            || word.ends_with(['い', 'だ']) && matches!(next, "なる" | "成る" | "する") =>
+        {
+            inflected(word, next)
         }
-        Some((stem @ "行", [a, i, "いて"])) => Some((stem, [a, i, "って"])),
-        None if voice.is_some() || takes_te => Some((word, ["さ", "し", "して"])),
-        other => other,
+        _ if needs_verb => inflected(&format!("{word}する"), next),
+        _ => return format!("{word}{next}"),
     };
-    let is_light = matches!(next, "なる" | "成る" | "する");
-    let light = if next == "する" { next } else { "なる" };
-    match (verb, voice) {
-        (Some((stem, ["", ..])), Some((_, long))) => format!("{stem}{long}"),
-        (Some((stem, [a, ..])), Some((short, _))) => format!("{stem}{a}{short}"),
-        (Some(_), None) if next == "ない" => word.to_owned(),
-        (Some((stem, [.., te])), None) if takes_te => format!("{stem}{te}{next}"),
-        (Some((stem, [_, i, _])), None) => format!("{stem}{i}{next}"),
-        _ if is_light && let Some(stem) = word.strip_suffix('だ') => format!("{stem}に{light}"),
-        _ if next == "出来る" => format!("{word}できる"),
-        _ if is_light && let Some(stem) = word.strip_suffix('い') => format!("{stem}く{light}"),
-        _ => format!("{word}{next}"),
+    match next {
+        "れる" | "られる" => word.set_voice(Voice::Passive),
+        "せる" | "させる" => word.set_voice(Voice::Causative),
+        "出来る" | "できる" => word.make_potential(),
+        "もらう" | "貰う" | "いただく" | "頂く" => word.join_with("もらう"),
+        "成る" => word.continue_with("なる"),
+        // Negation leaves the frames as they are.
+        "ない" => {}
+        _ => word.continue_with(next),
     }
+    word.text.into()
 }
 
 #[cfg(test)]

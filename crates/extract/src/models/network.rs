@@ -1,0 +1,153 @@
+//! A small network that scores links from sparse features, inside the same matching model as the paper's.
+//!
+//! Each feature has a row of weights. A link sums the rows of the features that bear on it; the first part of that
+//! sum is a hidden layer, and the rest holds a direct weight for each link.
+
+use tsugi_core::{Configuration, Link};
+
+use super::{
+    SAME_SUBJECT,
+    features::{Features, Scope},
+};
+use crate::matching::{self, Distribution, IMPOSSIBLE, PerLink};
+
+/// The size of the hidden layer.
+pub const HIDDEN: usize = 48;
+
+/// The weights of a feature: one for each hidden unit, then one for each link.
+pub type Row = [f32; HIDDEN + Link::COUNT];
+
+/// Finds the row of a feature's key in an open-addressing table of keys and rows, whose size is a power of two.
+#[derive(Clone, Copy)]
+pub struct Index<'a>(pub &'a [[u32; 2]]);
+
+impl Index<'_> {
+    /// The table that gives each of these distinct keys its position.
+    pub fn table(keys: &[u32]) -> Vec<[u32; 2]> {
+        let mut table = vec![[0; 2]; (2 * keys.len() + 1).next_power_of_two()];
+        for (&key, row) in keys.iter().zip(0..) {
+            if let Some(slot) = Index(&table).slot(key) {
+                table[slot] = [key, row];
+            }
+        }
+        table
+    }
+
+    #[inline]
+    fn slot(self, key: u32) -> Option<usize> {
+        let mask = self.0.len().wrapping_sub(1);
+        let mut slots = (0..self.0.len()).map(|step| ((key >> 8) as usize + step) & mask);
+        slots.find(|&slot| self.0[slot][0] == key || self.0[slot][0] == 0)
+    }
+
+    /// The row of a key.
+    #[inline]
+    pub fn row(self, key: u32) -> Option<usize> {
+        let [found, row] = self.0[self.slot(key)?];
+        (found == key).then_some(row as usize)
+    }
+}
+
+/// The weights of a network.
+#[derive(Clone, Copy)]
+pub struct Network<'a> {
+    /// The row of each feature.
+    pub rows: &'a [Row],
+    /// Each link's own row, which is its bias.
+    pub biases: &'a PerLink<Row>,
+    /// Each link's weights for the hidden units.
+    pub outputs: &'a PerLink<[f32; HIDDEN]>,
+}
+
+/// Adds a multiple of one row to another.
+#[inline]
+pub fn add_scaled<const N: usize>(sum: &mut [f32; N], row: &[f32; N], scale: f32) {
+    sum.iter_mut().zip(row).for_each(|(sum, weight)| *sum += scale * weight);
+}
+
+/// A dot product in lanes, so that it vectorises and still adds up in one fixed order.
+#[inline]
+pub fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let mut lanes = [0.0; 8];
+    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
+        (0..8).for_each(|lane| lanes[lane] += a[lane] * b[lane]);
+    }
+    lanes.iter().sum()
+}
+
+impl Network<'_> {
+    /// Each link's sum of rows, with its hidden units rectified. An input is a scope, a row and a value.
+    pub fn activations(&self, inputs: impl Iterator<Item = (Scope, usize, f32)>) -> PerLink<Row> {
+        let mut sums = [[0.0; _]; Scope::COUNT];
+        for (scope, row, value) in inputs {
+            if let Some(row) = self.rows.get(row) {
+                add_scaled(&mut sums[scope.index()], row, value);
+            }
+        }
+        let mut activations = *self.biases;
+        for (link, activation) in Link::all().zip(&mut activations) {
+            Scope::of(link)
+                .iter()
+                .for_each(|scope| add_scaled(activation, &sums[scope.index()], 1.0));
+            activation[..HIDDEN]
+                .iter_mut()
+                .for_each(|unit| *unit = if *unit > 0.0 { *unit } else { 0.0 });
+        }
+        activations
+    }
+
+    /// The score of each link.
+    pub fn scores(&self, activations: &PerLink<Row>, possible: &PerLink<bool>) -> PerLink<f32> {
+        std::array::from_fn(|link| {
+            let (hidden, direct) = activations[link].split_at(HIDDEN);
+            if possible[link] {
+                direct[link] + dot(hidden, &self.outputs[link])
+            } else {
+                IMPOSSIBLE
+            }
+        })
+    }
+
+    /// The best answer for a pair, and its probability before calibration.
+    pub fn predict(&self, features: &Features, index: Index) -> (Configuration, f64) {
+        let activations = self.activations(features.in_rows(index));
+        let distribution = Distribution::new(&self.scores(&activations, &features.possible));
+        let answer = decode(&distribution.marginals());
+        (answer, distribution.probability(answer))
+    }
+
+    /// How a link's score changes with each weight of a row that bears on it.
+    pub fn slope(&self, activations: &PerLink<Row>, link: usize) -> Row {
+        let mut slope = [0.0; _];
+        for ((slope, &unit), &output) in
+            slope.iter_mut().zip(&activations[link]).zip(&self.outputs[link])
+        {
+            *slope = if unit > 0.0 { output } else { 0.0 };
+        }
+        slope[HIDDEN + link] = 1.0;
+        slope
+    }
+}
+
+impl Features {
+    /// The inputs that have a row.
+    pub fn in_rows(&self, index: Index) -> impl Iterator<Item = (Scope, usize, f32)> {
+        self.inputs
+            .iter()
+            .filter_map(move |input| Some((input.scope, index.row(input.key)?, input.value)))
+    }
+}
+
+/// The configuration with the highest expected F1, given each link's probability.
+///
+/// A link raises the expected F1 if its probability is over about half of that F1, which is lower for rare links.
+fn decode(marginals: &PerLink<f64>) -> Configuration {
+    const SUBJECTS: f64 = 0.40;
+    const OTHERS: f64 = 0.32;
+    let mut gains = [0.0; Link::COUNT];
+    for link in Link::all() {
+        let threshold = if SAME_SUBJECT.contains(link) { SUBJECTS } else { OTHERS };
+        gains[link.index()] = (marginals[link.index()] - threshold) as f32;
+    }
+    matching::best(&gains)
+}
