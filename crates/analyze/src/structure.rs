@@ -60,12 +60,15 @@ pub struct Predicate {
 impl Predicate {
     /// The event with every argument that a case particle marks, in the order of the text.
     ///
-    /// Pronouns and formal nouns are left out, and so is all but the last noun of a case. へ prints as に.
+    /// Pronouns, formal nouns and the time when it happens are left out, and so is all but the last noun of a case. へ prints as に.
     pub fn event(&self) -> Event {
         let mut arguments: Vec<(Case, CompactString)> = Vec::new();
         for Argument { noun, marker, .. } in &self.arguments {
             if let Marker::Case(case) = *marker
                 && !matches!(noun.kind, NounKind::Pronoun | NounKind::Formal)
+                && (noun.kind != NounKind::Time
+                    || matches!(case, Case::Ga | Case::Wo)
+                    || self.is_light())
             {
                 let case = if case == Case::He { Case::Ni } else { case };
                 arguments.retain(|(filled, _)| *filled != case);
@@ -160,7 +163,10 @@ pub struct Argument {
 }
 
 /// How the case of an argument is marked.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr,
+)]
+#[strum(serialize_all = "snake_case")]
 pub enum Marker {
     /// By a case particle, perhaps with は or も after it.
     Case(Case),

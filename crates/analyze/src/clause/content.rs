@@ -74,6 +74,9 @@ pub(super) fn dictionary_form(token: &Token) -> (Inflected, bool) {
         }
         "致す" | "いたす" | "なさる" | "為さる" => ("する", Conjugation::サ変動詞),
         "召し上がる" => ("食べる", Conjugation::母音動詞),
+        "差し上げる" => ("上げる", Conjugation::母音動詞),
+        "存じる" | "存ずる" => ("思う", Conjugation::子音動詞ワ行),
+        "良さそうだ" | "よさそうだ" => ("良い", word.conjugation),
         "下さる" | "くださる" => ("くれる", Conjugation::母音動詞),
         "御座る" | "ござる" | "御座います" | "ございます" => {
             ("ある", Conjugation::子音動詞ラ行)
@@ -89,6 +92,13 @@ pub(super) fn dictionary_form(token: &Token) -> (Inflected, bool) {
     let mut inflected = Inflected::new(plain, conjugation);
     if let Some(stem) = plain.strip_suffix("無い") {
         inflected.text = format_compact!("{stem}ない");
+    } else if let Some(stem) = plain.strip_suffix('す')
+        && is!(
+            stem,
+            "称 属 発 有 愛 化 適 辞 評 呈 制 略 訳 要 害 解 課 期 帰 供 決 察 資 処 題 託 達 服 復 擁 廃 配 号 没 脱 接 反 面 叙 補"
+        )
+    {
+        inflected = Inflected { text: format_compact!("{stem}する"), class: Class::Suru };
     }
     (inflected, false)
 }
@@ -120,9 +130,11 @@ pub(super) fn verbal_noun(words: &[Token]) -> Inflected {
     {
         start -= 1;
     }
-    let keeps_prefix = start > 0 && is!(&words[head], "願い 願う 辞儀 喋り しゃべり 話 茶");
+    let keeps_prefix = start > 0 && is!(&words[head], "願い 願う 辞儀 喋り しゃべり 茶");
     let stem = noun::spell(&words[start - usize::from(keeps_prefix)..]);
     match &*stem {
+        "話" | "お話" => Inflected { text: "話す".into(), class: Class::Consonant },
+        "お伺い" | "伺い" => Inflected { text: "伺う".into(), class: Class::Consonant },
         "拝見" | "覧" | "ご覧" | "御覧" => {
             Inflected { text: "見る".into(), class: Class::Vowel }
         }

@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
+use anyhow::Result;
 use serde::Serialize;
 use tsugi_analyze::{
-    Argument, Attachment, Conjugation, Form, Marker, Predicate, Sentence, Structure, SubPos,
-    clause, format::corpus::Place,
+    Argument, Attachment, Conjugation, Form, Marker, Predicate, PredicateKind, Sentence, Structure,
+    SubPos, clause, format::corpus::Place,
 };
 use tsugi_core::Relation;
-use tsugi_store::JsonLine;
+use tsugi_store::{JsonLine, KnowledgeBase};
+
+use super::cases::Cases;
 
 /// The file and record that hold a sentence.
 #[derive(Clone, Copy)]
@@ -18,8 +21,8 @@ pub struct Origin<'a> {
 }
 
 /// The buffers of one thread.
-#[derive(Default)]
-pub struct Writer {
+pub struct Writer<'a> {
+    cases: Cases<'a>,
     structure: Structure,
     /// For each byte of the sentence and its end, the characters of the input before it.
     offsets: Vec<u64>,
@@ -90,9 +93,22 @@ struct Pair<'a> {
     weak: bool,
 }
 
-impl Writer {
-    pub fn write(&mut self, sentence: &Sentence, origin: Origin, place: Place, out: &mut Vec<u8>) {
+impl<'k> Writer<'k> {
+    pub fn new(frames: &'k [KnowledgeBase]) -> Writer<'k> {
+        Writer { cases: Cases::new(frames), structure: Structure::default(), offsets: Vec::new() }
+    }
+
+    pub fn write(
+        &mut self,
+        sentence: &Sentence,
+        origin: Origin,
+        place: Place,
+        out: &mut Vec<u8>,
+    ) -> Result<()> {
         clause::analyze(sentence, &mut self.structure);
+        let recover = |predicate| self.cases.recover(predicate);
+        let recovered: Vec<Predicate> =
+            self.structure.predicates.iter().map(recover).collect::<Result<_>>()?;
         self.offsets.clear();
         let mut offset = place.offset;
         for c in sentence.text.chars() {
@@ -102,15 +118,23 @@ impl Writer {
         self.offsets.push(offset);
 
         let Structure { predicates, pairs, .. } = &self.structure;
+
         let printed: Vec<String> =
-            predicates.iter().map(|predicate| predicate.event().to_string()).collect();
-        let events =
-            predicates.iter().zip(&printed).map(|(predicate, event)| self.event(predicate, event));
+            recovered.iter().map(|predicate| predicate.event().to_string()).collect();
+        let is_paired =
+            |index| pairs.iter().any(|pair| pair.first == index || pair.second == index);
+        let listed: Vec<usize> = (0..predicates.len())
+            .filter(|&index| is_event(&predicates[index], &printed[index]) || is_paired(index))
+            .collect();
+        let events = listed
+            .iter()
+            .map(|&index| self.event(&predicates[index], &recovered[index], &printed[index]));
         let pairs = pairs.iter().map(|pair| Pair {
             first: &printed[pair.first],
             second: &printed[pair.second],
             relation: pair.relation,
-            events: [pair.first, pair.second],
+            events: [pair.first, pair.second]
+                .map(|index| listed.partition_point(|&before| before < index)),
             reliable: pair.reliable,
             chained: pair.chained,
             weak: pair.weak,
@@ -144,6 +168,7 @@ impl Writer {
             .field("phrases", phrases.collect::<Vec<_>>())
             .field("bunsetsu", bunsetsu.collect::<Vec<_>>())
             .end();
+        Ok(())
     }
 
     fn span(&self, bytes: &Range<usize>) -> Span {
@@ -181,7 +206,12 @@ impl Writer {
         }
     }
 
-    fn event<'a>(&self, predicate: &'a Predicate, event: &'a str) -> Event<'a> {
+    fn event<'a>(
+        &self,
+        predicate: &'a Predicate,
+        recovered: &Predicate,
+        event: &'a str,
+    ) -> Event<'a> {
         Event {
             event,
             predicate: &predicate.printed,
@@ -192,19 +222,32 @@ impl Writer {
             potential: predicate.potential,
             past: predicate.past,
             modality: predicate.modality.into(),
-            arguments: predicate.arguments.iter().map(|argument| self.noun(argument)).collect(),
+            arguments: predicate
+                .arguments
+                .iter()
+                .zip(&recovered.arguments)
+                .map(|(argument, recovered)| self.noun(argument, recovered.marker))
+                .collect(),
         }
     }
 
-    fn noun<'a>(&self, argument: &'a Argument) -> Noun<'a> {
-        let (case, marker) = match argument.marker {
-            Marker::Case(case) => (Some(case.particle()), "case"),
-            Marker::Topic => (None, "topic"),
-            Marker::Focus => (None, "focus"),
-            Marker::Relative => (None, "relative"),
-            Marker::Genitive => (None, "genitive"),
-            Marker::Bare => (None, "bare"),
-        };
-        Noun { noun: &argument.noun.compound, case, marker, span: self.span(&argument.noun.bytes) }
+    fn noun<'a>(&self, argument: &'a Argument, recovered: Marker) -> Noun<'a> {
+        let case = if let Marker::Case(case) = recovered { Some(case.particle()) } else { None };
+        Noun {
+            noun: &argument.noun.compound,
+            case,
+            marker: argument.marker.into(),
+            span: self.span(&argument.noun.bytes),
+        }
     }
+}
+
+/// Whether a predicate is more than a bare light verb or an adjective before its noun.
+fn is_event(predicate: &Predicate, printed: &str) -> bool {
+    let is_epithet = predicate.kind != PredicateKind::Verb
+        && matches!(&*predicate.arguments, [only] if only.marker == Marker::Relative);
+    !is_epithet
+        && !(predicate.is_light()
+            && printed == predicate.printed
+            && predicate.kind == PredicateKind::Verb)
 }

@@ -1,5 +1,6 @@
 //! Corpora to words, phrases, dependencies and events.
 
+mod cases;
 mod json;
 
 use std::io::Write;
@@ -48,11 +49,12 @@ pub fn write(
     progress: &dyn Progress,
 ) -> Result<()> {
     let analyzer = toolkit.analyzer()?;
+    let frames = if format == Format::Json { toolkit.frame_sources()? } else { Vec::new() };
     progress.stage("parsing", sources.iter().map(Source::size).sum(), Unit::Bytes);
     let mut shown = 0;
     tsugi_flow::ordered(
         tsugi_flow::batches(corpus::excerpts(sources), BATCH, Excerpt::size),
-        || (Parser::new(analyzer), json::Writer::default()),
+        || (Parser::new(analyzer), json::Writer::new(&frames)),
         |(parser, json), excerpts| {
             let capacity = excerpts.iter().map(Excerpt::size).sum::<usize>() * 24;
             let (mut text, mut bytes) = match format {
@@ -64,11 +66,16 @@ pub fn write(
                     file: sources[excerpt.source].name(),
                     record: excerpt.record.as_deref(),
                 };
+                let mut written = Ok(());
                 parser.parse(excerpt, |place, sentence| match format {
                     Format::Knp => knp::write(sentence, &mut text),
                     Format::Conllu => conllu::write(sentence, place.starts_document, &mut text),
-                    Format::Json => json.write(sentence, origin, place, &mut bytes),
+                    Format::Json if written.is_ok() => {
+                        written = json.write(sentence, origin, place, &mut bytes)
+                    }
+                    Format::Json => {}
                 });
+                written?;
             }
             Ok(if format == Format::Json { bytes } else { text.into_bytes() })
         },

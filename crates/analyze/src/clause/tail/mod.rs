@@ -98,8 +98,18 @@ impl<'t, 'a> Tail<'t, 'a> {
         }
     }
 
-    pub fn finish(self) -> Predicate {
+    pub fn finish(self, dependents: Dependents) -> Predicate {
         let Tail { mut predicate, mut printed, lemma, .. } = self;
+        // Nobody is gone or lived by somebody, and a question to a listener's face is polite and not passive.
+        let is_polite = is!(&*lemma.text, "行く 住む 帰る 戻る 亡くなる いる")
+            || predicate.modality == Modality::Question && dependents.has(Case::Wo);
+        if predicate.voice == Voice::Passive && is_polite {
+            (predicate.voice, printed) = (Voice::Active, lemma.clone());
+        }
+        if predicate.negated && printed.text == "ない" {
+            predicate.negated = false;
+            printed = Inflected { text: "ある".into(), class: Class::Consonant };
+        }
         if predicate.kind == PredicateKind::Verb && !printed.is_verb() {
             predicate.kind = PredicateKind::Adjective;
         }

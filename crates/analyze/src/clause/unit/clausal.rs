@@ -71,7 +71,7 @@ impl Grouper<'_, '_> {
             (unit.link, unit.unintended, unit.predicate) =
                 (link, tail.unintended, Some(self.predicates.len()));
             read_ending(&mut tail, &mut unit);
-            self.predicates.push(tail.finish());
+            self.predicates.push(tail.finish(dependents));
         }
         unit
     }
@@ -102,6 +102,8 @@ impl Grouper<'_, '_> {
             core.is_potential = is!(token, "できる 出来る いただける 頂ける");
         } else if is!(token, "願う") && tokens.before(at).is_honorific_prefix() {
             core.word = Inflected { text: "お願いする".into(), class: Class::Suru };
+        } else if words.is_empty() && is_scrap(token) {
+            return None;
         } else if !words.is_empty() {
             core.word.text = content::prefixed(words, &core.word.text);
         } else if let Some(complement) = self.complement(at, &mut core, dependents) {
@@ -144,7 +146,13 @@ impl Grouper<'_, '_> {
                             || content::honorific_verb(compound).is_some())
                         || is!(&*noun.compound, "覧 ご覧 御覧"))
             }
-            Role::Argument(Marker::Case(case)) => is_suru && is_verbal && case == Case::Wo,
+            // A noun of one kanji keeps its を: 蓋をする.
+            Role::Argument(Marker::Case(case)) => {
+                is_suru
+                    && is_verbal
+                    && case == Case::Wo
+                    && compound[compound.len() - 1].surface.len() > 3
+            }
             Role::Argument(_) => is_suru && is_verbal && !dependents.has(Case::Wo),
             Role::Genitive => false,
         };
@@ -170,7 +178,7 @@ impl Grouper<'_, '_> {
 fn read_ending(tail: &mut Tail, unit: &mut Unit) {
     let rest = tail.tokens.slice(tail.at..unit.tokens.end);
     if rest.iter().any(|token| is!(token, "か かしら っけ かい ？ ?"))
-        && matches!(unit.link, Link::None | Link::Quote)
+        && matches!(unit.link, Link::None | Link::Quote | Link::Relative)
     {
         // 行きませんか invites, and denies nothing.
         tail.predicate.negated &= !is!(tail.last(), "ぬ");
@@ -216,6 +224,13 @@ fn is_case_particle(tokens: &Tokens, at: usize, dependents: Dependents) -> bool 
         && tokens.at(at).surface == "で"
         && !is!(after, "ない 無い ある 有る ござる ございます")
         && (next.is_particle() || !next.is_symbol() && !dependents.has_subject())
+}
+
+/// Whether a word can only be the piece of an interjection or of an ending that the tagger does not know.
+fn is_scrap(word: &Token) -> bool {
+    word.word.lemma.len() <= 3
+        || is!(word, "そう おおう むう たる ける せる れる られる ます まする たい")
+        || word.pos == Pos::接尾辞 && word.shape == Shape::Stem
 }
 
 /// Whether a verb makes a verb of the noun before it.

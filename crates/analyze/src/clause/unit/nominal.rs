@@ -75,6 +75,7 @@ impl Grouper<'_, '_> {
             && link::is_happening(last)
             && !tokens.at(words.end + 1).is_particle()
         {
+            unit.role = Role::Other;
             self.add_verbal_noun(unit, words, CAUSE);
         } else if next.is_symbol()
             && words.end + 1 >= end
