@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use tsugi_flow::{Sides, Stage, Stream};
 use tsugi_thesaurus::Thesaurus;
 
-use crate::{counts, frames, nominal, pairs, sentences};
+use crate::{association, counts, frames, nominal, pairs, sentences};
 
 /// Every occurrence of a sentence, by the hash of its normalised text.
 pub const SENTENCES: Stream = Stream("sentences");
@@ -75,7 +75,7 @@ pub struct Step {
 }
 
 /// The streams that [`spread`](crate::spread) adds to.
-pub const SPREAD: &[Stream] = &[SENTENCES];
+pub const SPREAD: &[Stream] = &[SENTENCES, association::WINDOWS];
 
 /// The steps, in an order in which they can run.
 pub const STEPS: &[Step] = &[
@@ -120,6 +120,20 @@ pub const STEPS: &[Step] = &[
         sides: &[VOCABULARY],
         outputs: &[FRAMES],
         open: nominal::open,
+    },
+    Step {
+        name: "windows",
+        input: association::WINDOWS,
+        sides: &[VOCABULARY, TOTALS],
+        outputs: &[association::WINDOW_SAMPLE],
+        open: association::open_sample,
+    },
+    Step {
+        name: "vectors",
+        input: association::WINDOW_SAMPLE,
+        sides: &[],
+        outputs: &[TABLES],
+        open: association::open_words,
     },
     Step {
         name: "pairs",

@@ -117,7 +117,7 @@ pub fn spread(passage: &Passage, output: &mut dyn Output) -> Result<()> {
         );
         output.emit(SENTENCES, &hash(normalize(text).trim()).to_be_bytes(), &value)?;
     }
-    Ok(())
+    crate::association::spread(passage, output)
 }
 
 pub(crate) fn open(context: &Context, _sides: &dyn Sides) -> Result<Box<dyn Stage>> {

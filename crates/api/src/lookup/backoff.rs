@@ -46,7 +46,7 @@ impl<'t> Backoff<'t> {
     }
 
     /// The entry of the nearest pair of events.
-    pub(super) fn pair(&mut self, first: &str, second: &str) -> Result<Option<Hit<'t>>> {
+    pub fn pair(&mut self, first: &str, second: &str) -> Result<Option<Hit<'t>>> {
         let mut with_own = |text: &str, side| -> Result<StandIns> {
             Ok([(Match::Exact, text.into())].into_iter().chain(self.events(text, side)?).collect())
         };

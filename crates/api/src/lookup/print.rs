@@ -102,7 +102,8 @@ impl Printer<'_> {
     /// # Ok::<(), anyhow::Error>(())
     /// ```
     pub fn answer_all(&self, queries: &Source, out: &mut dyn Write) -> Result<Tally> {
-        self.toolkit.knowledge_base()?;
+        let weight = |_: &_| if queries.is_drained() { BATCH } else { 1 };
+        let batches = tsugi_flow::batches(queries_of(queries.lines()?), BATCH, weight);
         let mut total = Tally::default();
         let answer = |searcher: &mut Option<_>, batch: Vec<(u64, CompactString)>| {
             let searcher = match searcher {
@@ -121,7 +122,7 @@ impl Printer<'_> {
             Ok((bytes, tally))
         };
         tsugi_flow::ordered(
-            batches(queries.lines()?),
+            batches,
             || None,
             answer,
             |(bytes, tally)| {
@@ -155,22 +156,11 @@ impl Printer<'_> {
     }
 }
 
-/// The queries with their line numbers, in groups that end where the next line would have to be waited for.
-fn batches(mut lines: Lines) -> impl Iterator<Item = Result<Vec<(u64, CompactString)>>> {
-    let mut failure = None;
-    iter::from_fn(move || {
-        let mut batch = Vec::with_capacity(BATCH);
-        while failure.is_none()
-            && batch.len() < BATCH
-            && (batch.is_empty() || !lines.source().is_drained())
-        {
-            match lines.next_line().map(|line| line.map(|line| CompactString::from(line.trim()))) {
-                Ok(Some(query)) if query.is_empty() => {}
-                Ok(Some(query)) => batch.push((lines.number(), query)),
-                Ok(None) => break,
-                Err(error) => failure = Some(error),
-            }
-        }
-        if batch.is_empty() { failure.take().map(Err) } else { Some(Ok(batch)) }
-    })
+/// The lines that are not empty, with their numbers.
+fn queries_of(mut lines: Lines) -> impl Iterator<Item = Result<(u64, CompactString)>> {
+    let numbered = iter::from_fn(move || {
+        let query = lines.next_line().transpose()?.map(|line| CompactString::from(line.trim()));
+        Some(query.map(|query| (lines.number(), query)))
+    });
+    numbered.filter(|line| !line.as_ref().is_ok_and(|(_, query)| query.is_empty()))
 }

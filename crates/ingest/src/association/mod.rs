@@ -1,1 +1,60 @@
-//! The tables that score events never seen together.
+//! What the corpus says about each word, for scoring events that were never seen together.
+//!
+//! Documents are cut into windows of a few sentences, and a sample of fixed size is drawn from them. From it each word
+//! gets a vector that is close for words of the same scenes, a polarity, and counts of which related words it comes
+//! before. [`Words`] reads the result.
+
+mod corpus;
+mod order;
+mod polarity;
+mod sample;
+mod terms;
+mod vectors;
+mod window;
+mod word;
+
+use anyhow::Result;
+use tsugi_flow::{Output, Sides, Stage, Stream, Values};
+
+use self::{corpus::Corpus, word::Facts};
+pub(crate) use self::{sample::open as open_sample, window::spread};
+pub use self::{
+    terms::Terms,
+    word::{Word, Words},
+};
+use crate::{
+    plan::{Context, TABLES},
+    record::stage,
+};
+
+/// Windows of text by shard, each starting with its priority.
+pub const WINDOWS: Stream = Stream("windows");
+/// The sample of each shard, all under one key.
+pub const WINDOW_SAMPLE: Stream = Stream("window-sample");
+
+pub(crate) fn open_words(_context: &Context, _sides: &dyn Sides) -> Result<Box<dyn Stage>> {
+    Ok(stage(learn))
+}
+
+fn learn(_key: &[u8], shards: &mut dyn Values, output: &mut dyn Output) -> Result<()> {
+    let mut corpus = Corpus::read(shards)?;
+    let windows = std::mem::take(&mut corpus.windows);
+    let vectors = vectors::learn(&windows, corpus.words.len());
+    let polarities = polarity::learn(&corpus, &windows);
+    drop(windows);
+    let (earliness, partners) = order::learn(&corpus, &vectors);
+    let mut value = Vec::new();
+    for (id, (name, count)) in corpus.words.iter().enumerate() {
+        let facts = Facts {
+            id: id as u16,
+            count: *count,
+            share: *count as f32 / corpus.sentences as f32,
+            polarity: polarities[id],
+            earliness: earliness[id],
+        };
+        value.clear();
+        word::write(&facts, &vectors[id], partners.of(id), &mut value);
+        output.emit(TABLES, format!("{}\0{name}", word::TABLE).as_bytes(), &value)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,138 @@
+//! A word's record in the sealed file.
+//!
+//! It is the word's number in two bytes, four numbers of one byte, the vector at two bits an axis, and then a varint for
+//! each partner: the step from the last partner's number, above three bits for the order.
+
+use anyhow::{Context, Result};
+use tsugi_store::{KnowledgeBase, Table};
+
+use super::vectors::{DIMENSIONS, SCALE, Vector, dot};
+use crate::record::append;
+
+/// The table's name holds its version: a file with another has no words for this release.
+pub const TABLE: &str = "words-1";
+
+/// The four values that lose least of a normal distribution, and the bound between the inner and the outer two.
+const LEVELS: [f32; 4] = [-1.510, -0.453, 0.453, 1.510];
+const OUTER: f32 = 0.982;
+/// The log odds that a partner's three bits stand for.
+const ORDERS: [f32; 8] = [-2.6, -1.7, -1.1, -0.6, 0.6, 1.1, 1.7, 2.6];
+/// The steps of a one-byte number in a unit, for logarithms of counts and for log odds.
+const COARSE: f32 = 6.0;
+const FINE: f32 = 32.0;
+
+/// What is known of a word by itself.
+pub struct Facts {
+    pub id: u16,
+    pub count: u64,
+    pub share: f32,
+    pub polarity: f32,
+    pub earliness: f32,
+}
+
+pub fn write(
+    facts: &Facts,
+    vector: &Vector,
+    partners: impl Iterator<Item = (u16, f32)>,
+    out: &mut Vec<u8>,
+) {
+    out.extend(facts.id.to_le_bytes());
+    let logarithms = [facts.count as f32, facts.share].map(|number| libm::logf(number) * COARSE);
+    let odds = [facts.polarity, facts.earliness].map(|odds| odds * FINE);
+    out.extend(
+        [logarithms, odds].as_flattened().iter().map(|&number| libm::roundf(number) as i8 as u8),
+    );
+    let outer = OUTER * SCALE / (DIMENSIONS as f32).sqrt();
+    let level =
+        |&x: &i8| [-outer, 0.0, outer].iter().filter(|&&bound| f32::from(x) >= bound).count() as u8;
+    out.extend(
+        vector.chunks(4).map(|axes| axes.iter().rev().fold(0, |byte, x| byte << 2 | level(x))),
+    );
+    let mut last = 0;
+    for (partner, odds) in partners.filter(|(_, odds)| odds.abs() > ORDERS[4] / 2.0) {
+        let order = ORDERS.windows(2).filter(|pair| odds > pair[0].midpoint(pair[1])).count();
+        append(out, &(u32::from(partner - last) << 3 | order as u32));
+        last = partner;
+    }
+}
+
+/// The words of a knowledge base. One that was not built from a corpus has none.
+#[derive(Clone)]
+pub struct Words(Table);
+
+impl Words {
+    /// The words of a knowledge base.
+    pub fn new(knowledge_base: &KnowledgeBase) -> Words {
+        Words(knowledge_base.table(TABLE))
+    }
+
+    /// A word as [`Terms`](super::Terms) gives it, unless it is too rare.
+    pub fn get(&self, word: &str) -> Result<Option<Word<'_>>> {
+        let read = |record| {
+            Word::read(record)
+                .with_context(|| format!("the knowledge base's record of {word} is cut short"))
+        };
+        self.0.get(word)?.map(read).transpose()
+    }
+}
+
+/// What a corpus says about a word.
+#[derive(Clone)]
+pub struct Word<'a> {
+    id: u16,
+    /// Roughly how many sentences have it.
+    pub count: f32,
+    /// Roughly what share of the sentences have it.
+    pub share: f32,
+    /// Above zero if it goes with good things, and below if with bad ones.
+    pub polarity: f32,
+    /// The log odds that it is in the earlier of two clauses.
+    pub earliness: f32,
+    vector: [f32; DIMENSIONS],
+    partners: &'a [u8],
+}
+
+impl<'a> Word<'a> {
+    fn read(record: &'a [u8]) -> Option<Word<'a>> {
+        let (id, rest) = record.split_first_chunk()?;
+        let (numbers, rest) = rest.split_first_chunk::<4>()?;
+        let (axes, partners) = rest.split_first_chunk::<{ DIMENSIONS / 4 }>()?;
+        let [count, share, polarity, earliness] = numbers.map(|byte| f32::from(byte as i8));
+        let vector =
+            std::array::from_fn(|axis| LEVELS[usize::from(axes[axis / 4] >> (axis % 4 * 2) & 3)]);
+        let length = dot(&vector, &vector).sqrt();
+        Some(Word {
+            id: u16::from_le_bytes(*id),
+            count: libm::expf(count / COARSE),
+            share: libm::expf(share / COARSE),
+            polarity: polarity / FINE,
+            earliness: earliness / FINE,
+            vector: vector.map(|x| x / length),
+            partners,
+        })
+    }
+
+    /// How much two words belong to the same scenes: about 0 for unrelated words, and over 0.3 for close ones.
+    pub fn relatedness(&self, other: &Word) -> f32 {
+        dot(&self.vector, &other.vector)
+    }
+
+    /// The log odds that this word's clause comes before the other's; 0 where the corpus does not say.
+    pub fn precedes(&self, other: &Word) -> f32 {
+        if self.id < other.id {
+            return -other.precedes(self);
+        }
+        let (mut rest, mut partner) = (self.partners, 0u32);
+        while let Ok((code, after)) = postcard::take_from_bytes::<u32>(rest) {
+            (rest, partner) = (after, partner.saturating_add(code >> 3));
+            if partner >= u32::from(other.id) {
+                return if partner == u32::from(other.id) {
+                    ORDERS[code as usize & 7]
+                } else {
+                    0.0
+                };
+            }
+        }
+        0.0
+    }
+}
