@@ -2,7 +2,10 @@
 
 #![no_main]
 
-use tsugi_store::{Bytes, Model, ModelWriter};
+use tsugi_store::{
+    Bytes,
+    model::{Model, ModelWriter},
+};
 use xxhash_rust::xxh3::xxh3_64;
 
 libfuzzer_sys::fuzz_target!(|damage: (u16, Vec<(u8, u8)>)| {

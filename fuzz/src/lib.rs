@@ -1,6 +1,17 @@
 //! What several fuzz targets share.
 
+use std::{fs::File, sync::LazyLock};
+
+use tsugi_analyze::analyzer::Analyzer;
 use tsugi_input::{Options, Source};
+use tsugi_store::{Bytes, model::Model};
+
+/// The built-in analyser.
+pub static ANALYZER: LazyLock<Analyzer> = LazyLock::new(|| {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../kb/parser.model.zst");
+    let bytes = zstd::decode_all(File::open(path).unwrap()).unwrap();
+    Analyzer::new(&Model::new(Bytes::copy_of(path, &bytes)).unwrap()).unwrap()
+});
 
 /// The rest of the input as a file. Its first byte picks one of the formats, and its second the options.
 pub fn source(data: &[u8], formats: &[&str]) -> Option<Source> {
