@@ -2,7 +2,7 @@
 
 mod classes;
 mod contexts;
-mod vectors;
+pub(crate) mod vectors;
 mod wordnet;
 
 use std::cmp::Reverse;

@@ -1,0 +1,48 @@
+//! Which phrases are considered as an anaphor's antecedent. Their number is bounded, so time is linear.
+
+use crate::{Ending, FIRST, Passage, Phrase};
+
+/// How many of the nearest earlier nouns are candidates.
+const BEFORE: usize = 20;
+/// How many of the nearest later nouns in the sentence are.
+const AFTER: usize = 6;
+/// How many topics and subjects beyond the nearest nouns are.
+const TOPICS: usize = 4;
+/// How far back, in phrases, nouns and topics are looked for.
+const REACH: usize = 80;
+
+/// Lists "nothing", the exophors, and the phrases near the anaphor in the text or in its tree, with `others`.
+pub fn candidates(
+    passage: &Passage,
+    anaphor: usize,
+    others: impl Iterator<Item = usize>,
+    list: &mut Vec<usize>,
+) {
+    let phrases = &passage.phrases;
+    let own = &phrases[anaphor];
+    let nominal = |phrase: &usize| phrases[*phrase].shape.nominal;
+    let leads =
+        |phrase: &Phrase| matches!(phrase.shape.ending, Ending::Wa | Ending::Ga | Ending::Towa);
+    list.clear();
+    list.extend(0..FIRST);
+    let mut earlier = (FIRST..anaphor).rev().take(REACH).filter(nominal);
+    list.extend(earlier.by_ref().take(BEFORE));
+    list.extend(earlier.filter(|&phrase| leads(&phrases[phrase])).take(TOPICS));
+    list.extend(
+        (anaphor + 1..passage.sentences[own.sentence].end).take(REACH).filter(nominal).take(AFTER),
+    );
+    list.extend(own.children.iter().rev().take(BEFORE));
+    list.extend(
+        std::iter::successors(own.parent, |&above| phrases[above].parent)
+            .take(AFTER)
+            .filter(nominal),
+    );
+    list.extend(own.namesake);
+    if own.shape.nominal && own.sentence > 0 {
+        // それ and その結果 can take up a whole statement.
+        list.extend(passage.sentences[own.sentence - 1].clone().next_back());
+    }
+    list.extend(others);
+    list.sort_unstable();
+    list.dedup();
+}

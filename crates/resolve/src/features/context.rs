@@ -1,0 +1,139 @@
+//! Features of the decisions around an anaphor, through which one answer informs the next.
+
+use tsugi_core::Link;
+
+use super::saturate;
+use crate::{Belief, Beliefs, NOTHING, Passage, ROLES, Role};
+
+/// How many numbers [`Context::describe`] gives.
+pub const CONTEXT_INPUTS: usize = 80;
+/// How many kinds of neighbour an anaphor has.
+const NEIGHBOURS: usize = 9;
+/// How many phrases away a neighbour or a related event may be.
+const REACH: usize = 24;
+
+/// A link of event knowledge: what fills one role of a nearby predicate tends to fill a role of this one.
+struct Expectation {
+    predicate: usize,
+    its: usize,
+    ours: usize,
+    probability: f32,
+}
+
+/// The surroundings of one anaphor.
+pub struct Context<'a> {
+    beliefs: &'a Beliefs,
+    anaphor: usize,
+    /// Related phrases, each with the number of its kind.
+    neighbours: Vec<(usize, usize)>,
+    expectations: Vec<Expectation>,
+    /// For a noun, how likely it fills each role of its own predicate.
+    position: [f32; ROLES],
+}
+
+impl<'a> Context<'a> {
+    /// Finds the phrases whose antecedents bear on those of `anaphor`.
+    pub fn new(passage: &Passage, beliefs: &'a Beliefs, anaphor: usize) -> Context<'a> {
+        let phrases = &passage.phrases;
+        let own = &phrases[anaphor];
+        let sentence = passage.sentences[own.sentence].clone();
+        let is_predicate = |phrase: &usize| phrases[*phrase].shape.predicate;
+        let before = || (0..anaphor).rev().take(REACH);
+        let after = || (anaphor + 1..sentence.end).take(REACH);
+        let single = [
+            own.parent,
+            own.clause,
+            before().find(is_predicate),
+            after().find(is_predicate),
+            Some(sentence.end - 1).filter(|&main| main != anaphor),
+            own.sentence.checked_sub(1).map(|previous| passage.main(previous)),
+            own.namesake,
+        ];
+        let mut neighbours: Vec<_> = single
+            .into_iter()
+            .enumerate()
+            .filter_map(|(kind, phrase)| Some((kind, phrase?)))
+            .collect();
+        let children = own.children.iter().rev().take(4);
+        neighbours.extend(
+            children.map(|child| (single.len() + usize::from(is_predicate(child)), *child)),
+        );
+
+        let event = if own.event == 0 { own.clause.unwrap_or(anaphor) } else { anaphor };
+        let mut expectations = Vec::new();
+        for predicate in
+            before().chain(after()).filter(|&other| other != event && phrases[other].event != 0)
+        {
+            for (first, second) in [(predicate, event), (event, predicate)] {
+                let sequels = phrases[first].sequels.as_ref();
+                let Some(links) = sequels.and_then(|sequels| sequels.get(&phrases[second].event))
+                else {
+                    continue;
+                };
+                for link in Link::all().filter(|link| links[link.index()] > 0.0) {
+                    let cases = (link.first() as usize, link.second() as usize);
+                    let (its, ours) = if first == predicate { cases } else { (cases.1, cases.0) };
+                    expectations.push(Expectation {
+                        predicate,
+                        its,
+                        ours,
+                        probability: links[link.index()],
+                    });
+                }
+            }
+        }
+        let position = if event == anaphor {
+            [0.0; ROLES]
+        } else {
+            beliefs.in_entity(event, beliefs.entity(anaphor))
+        };
+        Context { beliefs, anaphor, neighbours, expectations, position }
+    }
+
+    /// What the first ranking and the neighbours say of one candidate.
+    pub fn describe(&self, belief: &Belief) -> [f32; CONTEXT_INPUTS] {
+        let beliefs = self.beliefs;
+        let entity = beliefs.entity(belief.candidate);
+        let mut inputs = [0.0; CONTEXT_INPUTS];
+        let (own, rest) = inputs.split_at_mut(4 * ROLES);
+        let (around, rest) = rest.split_at_mut(4 * NEIGHBOURS);
+        let (events, flags) = rest.split_at_mut(6);
+
+        let salient = beliefs.salient.iter().find(|salient| salient.entity == entity);
+        let groups = [
+            belief.probabilities,
+            beliefs.in_entity(self.anaphor, entity),
+            beliefs.in_entity(self.anaphor, NOTHING),
+            salient
+                .map_or([0.0; ROLES], |salient| salient.roles.map(|sum| 2.0 * saturate(sum, 1.0))),
+        ];
+        own.copy_from_slice(groups.as_flattened());
+        for &(kind, neighbour) in &self.neighbours {
+            let roles = beliefs.in_entity(neighbour, entity);
+            let kept =
+                [Role::Ga, Role::Wo, Role::Ni, Role::Bridging].map(|role| roles[role as usize]);
+            around[4 * kind..]
+                .iter_mut()
+                .zip(kept)
+                .for_each(|(input, likely)| *input = input.max(likely));
+        }
+        if belief.candidate != NOTHING {
+            for expected in &self.expectations {
+                let support = 2.0
+                    * expected.probability
+                    * beliefs.in_entity(expected.predicate, entity)[expected.its];
+                if self.position == [0.0; ROLES] {
+                    events[expected.ours] = events[expected.ours].max(support);
+                } else {
+                    events[4] = events[4].max(support * self.position[expected.ours]);
+                }
+            }
+        }
+        events[5] = f32::from(!self.expectations.is_empty());
+        flags[0] = f32::from(entity != belief.candidate);
+        flags[1] = f32::from(entity == beliefs.entity(self.anaphor));
+        flags[2] = f32::from(entity < crate::FIRST);
+        flags[3..].copy_from_slice(&self.position[..3]);
+        inputs
+    }
+}

@@ -1,0 +1,35 @@
+//! The network that ranks every candidate of every anaphor, for all roles at once.
+//!
+//! Phrases are encoded in their context. Then, a sentence at a time, all candidates are ranked, and the likely ones
+//! are ranked again in the light of what is believed about the neighbouring anaphors.
+
+mod encoder;
+mod kernel;
+mod layout;
+mod ranker;
+mod tape;
+
+pub use kernel::vectorized;
+pub use layout::{Layout, SCORES, WIDTH};
+pub use ranker::{Ranking, Run};
+pub use tape::{Matrix, Tape};
+
+use crate::Index;
+
+/// Weights, with what gives them meaning.
+#[derive(Clone, Copy)]
+pub struct Network<'a> {
+    /// Where each matrix lies.
+    pub layout: &'a Layout,
+    /// The weights.
+    pub weights: &'a [f32],
+    /// The row of each phrase feature.
+    pub features: Index<&'a [[u32; 2]]>,
+}
+
+pub fn knob(name: &str, default: f32) -> f32 {
+    std::env::var(name).map_or(default, |value| value.parse().unwrap())
+}
+pub static KNOBS: std::sync::LazyLock<[f32; 4]> = std::sync::LazyLock::new(|| {
+    [knob("FD", 0.1), knob("ED", 0.2), knob("PD", 0.1), knob("WD", 0.3)]
+});
