@@ -5,7 +5,6 @@
 
 mod block;
 mod disk;
-mod journal;
 mod memory;
 mod ordered;
 mod shuffle;
@@ -14,8 +13,7 @@ mod stage;
 mod wire;
 
 pub use block::Damaged;
-pub use disk::{Disk, Producer};
-pub use journal::Journal;
+pub use disk::{Disk, Producer, Report};
 pub use memory::Memory;
 pub use ordered::{batches, ordered};
 pub use shuffle::{Blocks, Shuffle, reduce};

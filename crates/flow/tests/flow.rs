@@ -8,8 +8,8 @@ use std::{
 use anyhow::{Result, anyhow, ensure};
 use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 use tsugi_flow::{
-    Damaged, Disk, Memory, Output, Producer, Reducer, Sorted, Sorter, Stage, Stream, Values,
-    batches, ordered,
+    Damaged, Disk, Memory, Output, Producer, Reducer, Report, Sorted, Sorter, Stage, Stream,
+    Values, batches, ordered,
 };
 
 type Records = Vec<(Vec<u8>, Vec<u8>)>;
@@ -123,7 +123,7 @@ fn expected() -> Records {
     streams.records(DIGESTS)
 }
 
-fn digests(disk: &mut Disk, progress: &(dyn Fn(usize) -> Result<()> + Sync)) -> Result<Records> {
+fn digests(disk: &mut Disk, progress: Report) -> Result<Records> {
     disk.produce("spread", UNITS, || Skewed, progress)?;
     disk.run("digest", WORDS, &Digest, progress)?;
     collect(disk.sorted(DIGESTS)?)

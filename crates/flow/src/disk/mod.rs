@@ -13,14 +13,19 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use self::task::{Task, TaskWriter, UNFINISHED};
-use crate::{Output, Reducer, Shuffle, Sides, Sorted, Sorter, Stage, Stream, Visit, reduce};
+use crate::{
+    Output, Reducer, Shuffle, Sides, Sorted, Sorter, Stage, Stream, Values, Visit, reduce,
+};
 
 /// Enough to keep many cores busy, and few enough for a worker to buffer a block of each.
 const PARTITIONS: usize = 128;
 /// A worker keeps what it has done after about this many compressed bytes of input.
 const CHECKPOINT: u64 = 32 << 20;
-/// With less memory than this for each thread, some threads stay idle.
-const WORKER_MEMORY: usize = 8 << 20;
+/// How many keys are reduced between two chances to stop.
+const KEYS_BETWEEN_STOPS: usize = 256;
+
+/// Hears how many more units are done, which is often none. Its error stops the step.
+pub type Report<'a> = &'a (dyn Fn(usize) -> Result<()> + Sync);
 
 /// One worker of a step whose input comes in numbered units.
 pub trait Producer {
@@ -32,8 +37,6 @@ pub trait Producer {
 }
 
 /// Streams in a folder. A step that was cut short goes on from its last checkpoints when it is run again.
-///
-/// Each step reports the units that it has finished to `progress`, whose error stops it.
 pub struct Disk {
     folder: PathBuf,
     memory: usize,
@@ -72,7 +75,7 @@ impl Disk {
         step: &str,
         units: usize,
         producer: impl Fn() -> P + Sync,
-        progress: &(dyn Fn(usize) -> Result<()> + Sync),
+        progress: Report,
     ) -> Result<()> {
         let tasks = self.share(step, units, producer, progress)?;
         self.tasks.extend(tasks);
@@ -85,9 +88,16 @@ impl Disk {
         step: &str,
         input: Stream,
         stage: &dyn Stage,
-        progress: &(dyn Fn(usize) -> Result<()> + Sync),
+        progress: Report,
     ) -> Result<()> {
-        let reducing = || Reducing { disk: self, input, reducer: stage.reducer(), sorter: None };
+        let reducing = || Reducing {
+            disk: self,
+            input,
+            reducer: stage.reducer(),
+            sorter: None,
+            progress,
+            keys: 0,
+        };
         let tasks = self.share(step, PARTITIONS, reducing, progress)?;
         self.tasks.extend(tasks);
         Ok(())
@@ -110,8 +120,8 @@ impl Disk {
         Ok(())
     }
 
-    fn workers(&self) -> usize {
-        (self.memory / WORKER_MEMORY).clamp(1, rayon::current_num_threads())
+    fn worker_memory(&self) -> usize {
+        self.memory / rayon::current_num_threads()
     }
 
     /// Shares out the units that are left.
@@ -120,7 +130,7 @@ impl Disk {
         step: &str,
         units: usize,
         producer: impl Fn() -> P + Sync,
-        progress: &(dyn Fn(usize) -> Result<()> + Sync),
+        progress: Report,
     ) -> Result<Vec<Task>> {
         let left = self.left(step, units);
         progress(units - left.len())?;
@@ -130,7 +140,7 @@ impl Disk {
             let mut queue = std::iter::from_fn(|| left.get(taken.fetch_add(1, Relaxed)).copied());
             while let Some(first) = queue.next() {
                 let writer = TaskWriter::new(&self.folder)?;
-                let mut output = Shuffle::new(writer, PARTITIONS, self.memory / self.workers() / 3);
+                let mut output = Shuffle::new(writer, PARTITIONS, self.worker_memory() / 3);
                 let (mut covered, mut read) = (Vec::new(), 0);
                 for unit in [first].into_iter().chain(&mut queue) {
                     read += producer.produce(unit, &mut output)?;
@@ -145,7 +155,8 @@ impl Disk {
             }
             anyhow::Ok(tasks)
         };
-        let workers = (0..self.workers().min(left.len())).into_par_iter().with_max_len(1);
+        let workers =
+            (0..rayon::current_num_threads().min(left.len())).into_par_iter().with_max_len(1);
         let tasks = workers.map(|_| work().inspect_err(|_| taken.store(left.len(), Relaxed)));
         Ok(tasks.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     }
@@ -163,12 +174,14 @@ struct Reducing<'a> {
     input: Stream,
     reducer: Box<dyn Reducer + 'a>,
     sorter: Option<Sorter>,
+    progress: Report<'a>,
+    keys: usize,
 }
 
 impl Producer for Reducing<'_> {
     fn produce(&mut self, partition: usize, output: &mut dyn Output) -> Result<u64> {
-        let Disk { folder, memory, tasks } = self.disk;
-        let share = memory / self.disk.workers() / 3 * 2;
+        let Disk { folder, tasks, .. } = self.disk;
+        let share = self.disk.worker_memory() / 3 * 2;
         let mut sorter = self.sorter.take().unwrap_or_else(|| Sorter::new(folder, share));
         let mut read = 0;
         for task in tasks {
@@ -176,14 +189,30 @@ impl Producer for Reducing<'_> {
                 read += block.len() as u64;
                 sorter.push_block(block)
             })?;
+            (self.progress)(0)?;
         }
         let mut sorted = sorter.finish()?;
-        reduce(&mut sorted, &mut *self.reducer, output)?;
+        reduce(&mut sorted, self, output)?;
         self.sorter = Some(sorted.reuse());
         Ok(read)
     }
 
     fn flush(&mut self, output: &mut dyn Output) -> Result<()> {
         self.reducer.flush(output)
+    }
+}
+
+impl Reducer for Reducing<'_> {
+    fn reduce(
+        &mut self,
+        key: &[u8],
+        values: &mut dyn Values,
+        output: &mut dyn Output,
+    ) -> Result<()> {
+        self.keys += 1;
+        if self.keys.is_multiple_of(KEYS_BETWEEN_STOPS) {
+            (self.progress)(0)?;
+        }
+        self.reducer.reduce(key, values, output)
     }
 }

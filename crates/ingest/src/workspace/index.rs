@@ -1,4 +1,4 @@
-//! Which excerpts a workspace already holds, so that no text is analysed twice.
+//! Which passages a workspace already holds, so that no text is analysed twice.
 
 use std::{
     fs::File,
@@ -7,21 +7,21 @@ use std::{
 
 use anyhow::Result;
 use bytemuck::{Pod, Zeroable};
-use tsugi_flow::{Sorter, ordered};
+use tsugi_flow::{Report, Sorter, ordered};
 
-use super::{Excerpt, Label, Workspace};
+use super::{Label, RawPassage, Workspace};
 
 /// Rows are read this many at a time. Only the first key of each page stays in memory.
 const PAGE: usize = 256;
 /// The size of the table that catches repeats within one job. One that it misses is analysed, and counts once.
 const RECENT: usize = 1 << 19;
 
-/// A segment, and which of its excerpts a knowledge base is derived from.
+/// A segment, and which of its passages a knowledge base is derived from.
 #[derive(Clone)]
 pub struct Choice {
     /// The segment.
     pub label: Label,
-    /// A bit for each excerpt that is left out.
+    /// A bit for each passage that is left out.
     omitted: Vec<u8>,
 }
 
@@ -31,14 +31,14 @@ impl Choice {
         Choice { label, omitted: Vec::new() }
     }
 
-    /// Whether an excerpt is chosen.
-    pub fn has(&self, excerpt: usize) -> bool {
-        self.omitted.get(excerpt / 8).is_none_or(|bits| bits >> (excerpt % 8) & 1 == 0)
+    /// Whether a passage is chosen.
+    pub fn has(&self, passage: usize) -> bool {
+        self.omitted.get(passage / 8).is_none_or(|bits| bits >> (passage % 8) & 1 == 0)
     }
 
     /// What tells this choice from any other.
     pub fn stamp(&self) -> (u128, &[u8]) {
-        let whole = (0..self.label.excerpts).all(|excerpt| self.has(excerpt));
+        let whole = (0..self.label.passages).all(|passage| self.has(passage));
         (self.label.id, if whole { &[] } else { &self.omitted })
     }
 }
@@ -48,10 +48,10 @@ impl Choice {
 struct Row {
     key: u64,
     segment: u32,
-    excerpt: u32,
+    passage: u32,
 }
 
-/// The keys of the excerpts that a workspace held when a job began, sorted in a file with no name.
+/// The keys of the passages that a workspace held when a job began, sorted in a file with no name.
 pub struct Index {
     file: File,
     rows: usize,
@@ -62,13 +62,14 @@ pub struct Index {
 
 impl Index {
     /// Reads the text of every segment.
-    pub fn new(workspace: &Workspace, memory: usize) -> Result<Index> {
+    pub fn new(workspace: &Workspace, memory: usize, progress: Report) -> Result<Index> {
         let labels = workspace.labels()?;
         let mut sorter = Sorter::new(workspace.folder(), memory);
         let keys = |(): &mut (), (segment, label): (u32, &Label)| {
-            let excerpts = workspace.segment(label)?.excerpts()?;
+            progress(0)?;
+            let passages = workspace.segment(label)?.passages()?;
             let rows =
-                excerpts.iter().zip(0..).map(|(e, excerpt)| Row { key: e.key(), segment, excerpt });
+                passages.iter().zip(0..).map(|(e, passage)| Row { key: e.key(), segment, passage });
             Ok(rows.collect::<Vec<_>>())
         };
         ordered(
@@ -92,14 +93,14 @@ impl Index {
             rows += 1;
         }
         let unseen =
-            |label: Label| Choice { omitted: vec![0xff; label.excerpts.div_ceil(8)], label };
+            |label: Label| Choice { omitted: vec![0xff; label.passages.div_ceil(8)], label };
         let (file, seen) = (file.into_inner()?, labels.into_iter().map(unseen).collect());
         Ok(Index { file, rows, first_keys, recent: vec![0; RECENT], seen })
     }
 
-    /// Whether an excerpt is still to be analysed. The caller will add it if so.
-    pub fn is_new(&mut self, excerpt: &Excerpt) -> Result<bool> {
-        let key = excerpt.key();
+    /// Whether a passage is still to be analysed. The caller will add it if so.
+    pub fn is_new(&mut self, passage: &RawPassage) -> Result<bool> {
+        let key = passage.key();
         if std::mem::replace(&mut self.recent[key as usize % RECENT], key) == key {
             return Ok(false);
         }
@@ -112,16 +113,16 @@ impl Index {
             self.file.read_exact(bytemuck::cast_slice_mut(rows))?;
             // Every copy is marked, so that a job that goes on chooses what it chose before it stopped.
             for row in rows.iter().filter(|row| row.key == key) {
-                self.seen[row.segment as usize].omitted[row.excerpt as usize / 8] &=
-                    !(1 << (row.excerpt % 8));
+                self.seen[row.segment as usize].omitted[row.passage as usize / 8] &=
+                    !(1 << (row.passage % 8));
                 new = false;
             }
         }
         Ok(new)
     }
 
-    /// The old excerpts that [`Index::is_new`] was asked about.
+    /// The old passages that [`Index::is_new`] was asked about.
     pub fn seen(self) -> impl Iterator<Item = Choice> {
-        self.seen.into_iter().filter(|choice| (0..choice.label.excerpts).any(|e| choice.has(e)))
+        self.seen.into_iter().filter(|choice| (0..choice.label.passages).any(|e| choice.has(e)))
     }
 }

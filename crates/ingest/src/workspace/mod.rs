@@ -10,9 +10,9 @@
 //! A segment is synced, renamed, and only then listed, so a kill at any moment leaves a sound workspace.
 
 mod codec;
-mod excerpt;
 mod imported;
 mod index;
+mod passage;
 mod segment;
 
 use std::{
@@ -29,8 +29,8 @@ use serde::{Serialize, de::DeserializeOwned};
 use xxhash_rust::xxh3::xxh3_128 as hash128;
 
 pub use self::{
-    excerpt::{Excerpt, excerpts},
     index::{Choice, Index},
+    passage::{RawPassage, passages},
     segment::{Label, SEGMENT_TEXT, Segment},
 };
 

@@ -7,7 +7,7 @@ use tsugi_flow::Output;
 
 use super::{
     codec::{Columns, Decoder, Encoder},
-    excerpt::Excerpt,
+    passage::RawPassage,
 };
 use crate::{Passage, spread};
 
@@ -28,8 +28,8 @@ pub struct Label {
     release: String,
     /// The fingerprint of its analyser.
     pub analyzer: u64,
-    /// The number of its excerpts.
-    pub excerpts: usize,
+    /// The number of its passages.
+    pub passages: usize,
     /// The number of its sentences.
     pub sentences: u64,
     /// The bytes of its text.
@@ -43,7 +43,7 @@ impl Label {
     }
 }
 
-/// An excerpt but for its sentences.
+/// A passage but for its sentences.
 #[derive(Serialize, Deserialize)]
 struct Head<'a> {
     continues: Option<(u64, u64)>,
@@ -59,24 +59,28 @@ pub struct Segment {
 }
 
 impl Segment {
-    /// Analyses the excerpts that came as raw text, with the analyser that has this fingerprint.
-    pub fn analyze(excerpts: Vec<Excerpt>, worker: &mut Worker, analyzer: u64) -> Result<Segment> {
+    /// Analyses the passages that came as raw text, with the analyser that has this fingerprint.
+    pub fn analyze(
+        passages: Vec<RawPassage>,
+        worker: &mut Worker,
+        analyzer: u64,
+    ) -> Result<Segment> {
         let mut encoder = Encoder::default();
         let (mut sentence, mut structure) = (Sentence::default(), Structure::default());
         let (mut heads, mut text, mut sentences) = (Vec::new(), String::new(), 0);
-        let count = excerpts.len();
-        for excerpt in excerpts {
-            let (continues, record) = (excerpt.continues, excerpt.record.as_deref());
+        let count = passages.len();
+        for passage in passages {
+            let (continues, record) = (passage.continues, passage.record.as_deref());
             let head = Head {
                 continues,
                 record,
-                parsed: !excerpt.parsed.is_empty(),
-                bytes: excerpt.text.len(),
+                parsed: !passage.parsed.is_empty(),
+                bytes: passage.text.len(),
             };
             postcard::to_io(&head, &mut heads)?;
-            text.push_str(&excerpt.text);
-            let mut parsed = excerpt.parsed.into_iter();
-            for line in excerpt.text.split_terminator('\n') {
+            text.push_str(&passage.text);
+            let mut parsed = passage.parsed.into_iter();
+            for line in passage.text.split_terminator('\n') {
                 if let Some(parsed) = parsed.next() {
                     structure = parsed;
                 } else {
@@ -95,7 +99,7 @@ impl Segment {
         }
         let (id, release, text) = (super::hash128(&bytes), RELEASE.to_owned(), text.len() as u64);
         Ok(Segment {
-            label: Label { id, release, analyzer, excerpts: count, sentences, text },
+            label: Label { id, release, analyzer, passages: count, sentences, text },
             bytes,
         })
     }
@@ -105,55 +109,60 @@ impl Segment {
         &self.label
     }
 
-    /// The excerpts that the segment was made of. A corpus's own parses are lost where the analysis is unreadable.
-    pub fn excerpts(&self) -> Result<Vec<Excerpt>> {
-        let (mut excerpts, parsed, rest) = self.texts()?;
+    /// The passages that the segment was made of. A corpus's own parses are lost where the analysis is unreadable.
+    pub fn passages(&self) -> Result<Vec<RawPassage>> {
+        let (mut passages, parsed, rest) = self.texts()?;
         if self.label.is_readable() && parsed.contains(&true) {
             let mut decoder = decoder(rest)?;
-            for (excerpt, parsed) in excerpts.iter_mut().zip(parsed) {
-                let structures = excerpt.text.split_terminator('\n').map(|line| decoder.next(line));
+            for (passage, parsed) in passages.iter_mut().zip(parsed) {
+                let structures = passage.text.split_terminator('\n').map(|line| decoder.next(line));
                 let structures = structures.collect::<Result<_>>()?;
-                excerpt.parsed = if parsed { structures } else { Vec::new() };
+                passage.parsed = if parsed { structures } else { Vec::new() };
             }
         }
-        Ok(excerpts)
+        Ok(passages)
     }
 
-    /// Feeds the first step with the excerpts whose numbers are `wanted`.
+    /// Feeds the first step with the passages whose numbers are `wanted`.
     pub fn spread(&self, wanted: impl Fn(usize) -> bool, output: &mut dyn Output) -> Result<()> {
         ensure!(self.label.is_readable(), "a segment was analysed by tsugi {}", self.label.release);
-        let (excerpts, _, rest) = self.texts()?;
+        let (passages, _, rest) = self.texts()?;
         let (mut decoder, mut sentences) = (decoder(rest)?, Vec::new());
-        for (number, excerpt) in excerpts.iter().enumerate() {
+        for (number, passage) in passages.iter().enumerate() {
             sentences.clear();
-            for line in excerpt.text.split_terminator('\n') {
+            for line in passage.text.split_terminator('\n') {
                 sentences.push((line.to_owned(), decoder.next(line)?));
             }
             if wanted(number) {
-                let ((document, index), record) = (excerpt.place(), excerpt.record.as_deref());
+                let ((document, index), record) = (passage.place(), passage.record.as_deref());
                 spread(&Passage { document, index, record, sentences: &sentences }, output)?;
             }
         }
         Ok(())
     }
 
-    /// The excerpts with no analysis, whether each came parsed, and the frames that follow.
-    fn texts(&self) -> Result<(Vec<Excerpt>, Vec<bool>, &[u8])> {
+    /// The passages with no analysis, whether each came parsed, and the frames that follow.
+    fn texts(&self) -> Result<(Vec<RawPassage>, Vec<bool>, &[u8])> {
         let mut frames = &self.bytes[..];
         let (heads, text) =
             (take_frame(&mut frames)?, String::from_utf8(take_frame(&mut frames)?)?);
         let (mut heads, mut text) = (&heads[..], &text[..]);
-        let (mut excerpts, mut parsed) = (Vec::new(), Vec::new());
+        let (mut passages, mut parsed) = (Vec::new(), Vec::new());
         while !heads.is_empty() {
             let (head, own): (Head, _);
             (head, heads) = postcard::take_from_bytes(heads)?;
             (own, text) =
                 text.split_at_checked(head.bytes).context("a segment's text ends early")?;
             let (continues, record) = (head.continues, head.record.map(str::to_owned));
-            excerpts.push(Excerpt { continues, record, text: own.to_owned(), parsed: Vec::new() });
+            passages.push(RawPassage {
+                continues,
+                record,
+                text: own.to_owned(),
+                parsed: Vec::new(),
+            });
             parsed.push(head.parsed);
         }
-        Ok((excerpts, parsed, frames))
+        Ok((passages, parsed, frames))
     }
 }
 
