@@ -45,7 +45,13 @@ pub(super) fn find(tokens: &Tokens, range: Range<usize>) -> Option<usize> {
 fn acts_as_noun(tokens: &Tokens, at: usize) -> bool {
     let (token, particle, next) = (tokens.at(at), tokens.at(at + 1), tokens.at(at + 2));
     let is_auxiliary = match particle.surface {
-        "に" => token.is_verb(),
+        "に" => {
+            token.is_verb()
+                && (is!(
+                    next,
+                    "行く いく ゆく 行う 来る くる なる 出る 出かける 出掛ける 参る 帰る 戻る 寄る 走る"
+                ) || is!(tokens.before(at), "を に へ でも"))
+        }
         "と" | "は" | "も" => is!(next, "なる する ない"),
         _ => false,
     };
@@ -92,6 +98,10 @@ pub(super) fn dictionary_form(token: &Token) -> (Inflected, bool) {
     let mut inflected = Inflected::new(plain, conjugation);
     if let Some(stem) = plain.strip_suffix("無い") {
         inflected.text = format_compact!("{stem}ない");
+    } else if let Some(stem) =
+        plain.strip_suffix("易い").filter(|stem| !matches!(*stem, "" | "容" | "心"))
+    {
+        inflected.text = format_compact!("{stem}やすい");
     } else if let Some(stem) = plain.strip_suffix('す')
         && is!(
             stem,
@@ -114,6 +124,20 @@ pub(super) fn honorific_verb(words: &[Token]) -> Option<Inflected> {
         return None;
     }
     Inflected::from_continuative(stem, is!(stem, "借り 起き 落ち 降り 過ぎ 生き 感じ 信じ"))
+}
+
+/// Whether a noun before a verb is really the first half of a compound verb, as 立ち is in 立ち上がる.
+pub(super) fn starts_compound(noun: &Token, verb: &Token) -> bool {
+    noun.pos == Pos::名詞
+        && noun.surface.starts_with(|c| c >= '一')
+        && noun.surface.ends_with([
+            'い', 'き', 'ぎ', 'し', 'ち', 'び', 'み', 'り', 'え', 'け', 'げ', 'せ', 'て', 'べ',
+            'め', 'れ', 'じ',
+        ])
+        && is!(
+            verb,
+            "上がる 上げる 回る 回す 込む 込める 出す 去る 合う 付く 付ける 直す 切る 抜く 返す 続ける 始める 過ぎる すぎる 入る 寄る 立てる 掛ける かける"
+        )
 }
 
 /// The verb that a verbal noun makes. Only its last base phrase counts, so 早期発見 is 発見する.

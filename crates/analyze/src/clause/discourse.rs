@@ -35,9 +35,11 @@ pub(super) fn connective(
     main: Option<usize>,
 ) -> Option<Connective> {
     let start = tokens.skip(0, Token::is_symbol);
-    let ends = (start + 1..=tokens.len().min(start + 4)).rev();
-    let mut openings =
-        ends.filter(|&end| !tokens.at(end).is_particle()).map(|end| tokens.text(start..end));
+    // A connective is a bunsetsu or two, so it cannot end inside one except at a comma.
+    let ends = (start + 1..tokens.len().min(start + 5)).rev().filter(|&end| {
+        tokens.at(end).is_symbol() || tokens.at(end).bunsetsu != tokens.before(end).bunsetsu
+    });
+    let mut openings = ends.map(|end| tokens.text(start..end));
     let relation = openings.find_map(|words| {
         Some(if is!(words, "そして そうして それから その後 そのあと そのあとで その後に 次に つぎに 続いて 次いで やがて 最後に") {
             Some(Relation::Sequence)

@@ -16,8 +16,15 @@ impl Key {
         word.bytes().fold(self, Key::add)
     }
 
-    pub fn is_among(self, keys: &[u64]) -> bool {
-        keys.contains(&self.0)
+    /// Tests one bit of `filter` first, so that a long list costs little for a word that it lacks.
+    #[inline]
+    pub fn is_among(self, keys: &[u64], filter: &[u64; 8]) -> bool {
+        let (word, bit) = self.filter_place();
+        (keys.len() <= 4 || filter[word] & bit != 0) && keys.contains(&self.0)
+    }
+
+    const fn filter_place(self) -> (usize, u64) {
+        ((self.0 >> 20) as usize % 8, 1 << ((self.0 >> 24) % 64))
     }
 
     const fn add(self, byte: u8) -> Key {
@@ -47,12 +54,22 @@ pub(crate) const fn keys<const N: usize>(list: &str) -> [u64; N] {
     keys
 }
 
+pub(crate) const fn filter(keys: &[u64]) -> [u64; 8] {
+    let (mut filter, mut at) = ([0; 8], 0);
+    while at < keys.len() {
+        let (word, bit) = Key(keys[at]).filter_place();
+        filter[word] |= bit;
+        at += 1;
+    }
+    filter
+}
+
 /// Whether a key, or a token's lemma, is one of the words in a list with one space between them.
 macro_rules! is {
     ($word:expr, $list:expr) => {{
         use $crate::clause::key;
         const KEYS: [u64; key::count($list)] = key::keys($list);
-        key::Key::is_among($word.into(), &KEYS)
+        key::Key::is_among($word.into(), &KEYS, &const { key::filter(&KEYS) })
     }};
 }
 pub(crate) use is;

@@ -180,7 +180,7 @@ fn kind(words: &[Token], head_at: usize, titled: bool) -> NounKind {
             || is!(head, "事 物 もの こと 為 訳 筈 所 ところ 方 奴 やつ"))
     {
         NounKind::Formal
-    } else if last.subpos == SubPos::時相名詞 && !is!(last, "時間 期間 休み")
+    } else if last.subpos == SubPos::時相名詞 && !is!(last, "時間 期間 休み 火 水 木 金 土 月")
         || is!(last, "時代 頃 ごろ ころ 以降 以後 以前 以来 後 時")
     {
         NounKind::Time

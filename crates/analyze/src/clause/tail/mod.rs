@@ -171,6 +171,16 @@ impl<'t, 'a> Tail<'t, 'a> {
             }
             Shape::Conditional => self.after_condition(0),
             Shape::Volitional => self.after_volitional(),
+            // A potential verb that the lexicon lacks is tagged as the imperative that looks like its stem.
+            Shape::Imperative
+                if self.lexical
+                    && self.printed.class == Class::Consonant
+                    && is!(self.peek(0), "ない ぬ ます")
+                    && !self.last().surface.ends_with('い') =>
+            {
+                self.make_potential();
+                self.after_bound()
+            }
             Shape::Imperative => is!(self.peek(0), "ます").then(|| self.skip(1)),
             shape if shape.is_finite() => self.after_finite(),
             _ => self

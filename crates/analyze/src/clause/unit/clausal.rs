@@ -42,6 +42,14 @@ impl Grouper<'_, '_> {
             if tokens.before(word).is_particle() {
                 prefix = word..word;
             }
+            // A suffix needs the word before it, whatever that was tagged as: 絶対的だ.
+            if prefix.is_empty()
+                && token.subpos == SubPos::形容詞性名詞接尾辞
+                && word > range.start
+                && !tokens.before(word).is_symbol()
+            {
+                prefix = word - 1..word;
+            }
             let is_rest_separate =
                 prefix.is_empty() && tokens.skip(range.start, Token::is_symbol) < word;
             if is_rest_separate
@@ -156,7 +164,9 @@ impl Grouper<'_, '_> {
             Role::Argument(_) => is_suru && is_verbal && !dependents.has(Case::Wo),
             Role::Genitive => false,
         };
-        if is_one_verb {
+        if words.len() == 1 && words.end == at && content::starts_compound(&compound[0], token) {
+            core.word.text = format_compact!("{}{}", compound[0].written(), core.word.text);
+        } else if is_one_verb {
             core.word = content::verbal_noun(compound);
             before.nominal = true;
         } else {
@@ -243,7 +253,10 @@ fn supports_noun(verb: &Token) -> bool {
 
 /// Whether a noun is an argument with no particle that shares the predicate's bunsetsu, as in ご飯食べる.
 fn is_separate(noun: &Token, word: &Token) -> bool {
-    if noun.pos == Pos::接頭辞 || !matches!(word.pos, Pos::動詞 | Pos::形容詞) {
+    if noun.pos == Pos::接頭辞
+        || content::starts_compound(noun, word)
+        || !matches!(word.pos, Pos::動詞 | Pos::形容詞)
+    {
         return false;
     }
     if supports_noun(word) {
