@@ -25,7 +25,6 @@ use tsugi_store::model::Model;
 
 pub use self::{
     chars::{Chars, Script},
-    senses::USUAL_SHARE,
     token::{CLUSTERS, Token, WORDS},
     unit::Unit,
     unknown::Shape,
@@ -161,6 +160,11 @@ impl Worker {
         chunker::chunk(tokens, &mut self.chunk_judge, sentence);
         self.parser.attach(tokens, &self.analyzer.preferences, &mut self.head_judge, sentence);
         self.phrase_parser.attach(tokens, &mut self.phrase_judge, sentence);
+    }
+
+    /// The words of the last sentence, as the networks saw them.
+    pub fn tokens(&self) -> &[Token] {
+        &self.words.tokens
     }
 
     /// The bunsetsu of the last sentence, as the parser saw them.

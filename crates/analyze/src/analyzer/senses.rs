@@ -10,7 +10,7 @@ use super::{
 use crate::{Pos, Sentence, SubPos};
 
 /// A sense with this share of a spelling, out of 255, is taken unless the context speaks for another.
-pub const USUAL_SHARE: u8 = 215;
+const USUAL_SHARE: u8 = 215;
 const MOST: usize = 6;
 
 impl Headword {
@@ -19,6 +19,11 @@ impl Headword {
         let is_common_noun =
             matches!(self.subpos, SubPos::普通名詞 | SubPos::サ変名詞 | SubPos::時相名詞);
         (is_common_noun || matches!(self.pos, Pos::動詞 | Pos::形容詞)) && self.is_kana()
+    }
+
+    /// Whether it is what its kana nearly always means.
+    pub fn is_usual_sense(&self) -> bool {
+        self.share >= USUAL_SHARE
     }
 }
 
@@ -50,10 +55,10 @@ impl Homophones {
         let likeliest =
             same_lemma.min_by_key(|(_, sense)| u8::MAX - sense.share).map(|(index, _)| *index);
         senses.sort_by_key(|(index, _)| Some(*index) != likeliest);
-        let has_usual = senses.first().is_some_and(|(_, sense)| sense.share >= USUAL_SHARE);
+        let has_usual = senses.first().is_some_and(|(_, sense)| sense.is_usual_sense());
         let mut homophones = Homophones { has_usual, ..Homophones::default() };
         for (index, sense) in &senses {
-            let (at, key) = (usize::from(homophones.count), Headword::key_of(&sense.standard));
+            let (at, key) = (usize::from(homophones.count), sense.key());
             if at < MOST && !homophones.keys[..at].contains(&key) {
                 (homophones.headwords[at], homophones.keys[at]) = (*index as u32, key);
                 homophones.count += 1;

@@ -45,7 +45,7 @@ impl Token {
         let code = |unit: Option<&u16>| unit.map_or(0, |&unit| lexicon.trie.code(unit));
         let script = headword.lemma.chars().next().map_or(Script::Symbol, Script::of);
         Token {
-            key: Headword::key_of(&headword.standard),
+            key: headword.key(),
             id: headword.id,
             cluster: headword.cluster,
             first_character: code(surface.first()),

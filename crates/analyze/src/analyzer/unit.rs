@@ -11,7 +11,8 @@ pub(super) const MARKERS: usize = 2 * (COMMON + FORMS + TAGS);
 /// A run of words with one head. The default stands for what lies outside the sentence.
 #[derive(Clone, Debug, Default)]
 pub struct Unit {
-    pub(super) words: Range<usize>,
+    /// Its words.
+    pub words: Range<usize>,
     /// The word that carries its meaning: the last content word, or the noun of 勉強する.
     pub content_at: usize,
     /// That word.

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use tsugi_analyze::{
     Form, Pos, Sentence, SubPos, Word,
     analyzer::{
-        KIND, Script, USUAL_SHARE, VERSION, WORDS,
+        KIND, Script, VERSION, WORDS,
         lexicon::{Endings, Headword, Lexicon, Origin},
         preferences::Preferences,
     },
@@ -57,6 +57,14 @@ impl Stock {
             prior: Prior::from_model(model)?,
             preferences: Preferences::new(model)?.buckets().to_vec(),
         })
+    }
+
+    /// Forgets what raw text has told.
+    pub fn forget_text(&mut self) {
+        self.preferences.clear();
+        for word in &mut self.headwords {
+            (word.share, word.cluster) = (0, 0);
+        }
     }
 
     /// Adds the words of a treebank, puts the readings that it prefers first, and gives the use of each headword.
@@ -188,7 +196,7 @@ impl Stock {
     /// Numbers the treebank's commonest words for the networks. The spellings of one sense share a number.
     pub fn number_words(&mut self, usages: &HashMap<usize, Usage>) {
         fn name(word: &Headword) -> (CompactString, u8) {
-            let is_open = word.has_homophones() && word.share < USUAL_SHARE;
+            let is_open = word.has_homophones() && !word.is_usual_sense();
             let keeps_spelling = is_open || matches!(word.pos, Pos::助詞 | Pos::助動詞);
             // Particles are told apart by their kind: と of quotation or of company.
             let tag = if word.pos == Pos::助詞 { 32 + word.subpos as u8 } else { word.pos as u8 };

@@ -132,8 +132,13 @@ impl Headword {
     }
 
     /// The number that stands for a spelling in the counts from raw text.
-    pub fn key_of(spelling: &str) -> u32 {
-        hash(spelling) as u32
+    pub fn key_of(spelling: &str, pos: Pos) -> u32 {
+        hash(spelling) as u32 ^ pos as u32
+    }
+
+    /// The same for its sense.
+    pub fn key(&self) -> u32 {
+        Headword::key_of(&self.standard, self.pos)
     }
 
     /// Appends its text to `texts`; `None` if that is over 255 bytes.

@@ -29,6 +29,9 @@ pub struct Args {
     /// Compile the lexicon afresh from the UTF-8 sources of MeCab's JUMAN dictionary
     #[arg(long, value_name = "DIR", conflicts_with = "model")]
     lexicon: Option<PathBuf>,
+    /// Count word classes, attachment preferences and the senses of kana afresh in this raw text; once for each file or folder
+    #[arg(long, value_name = "INPUT")]
+    text: Vec<PathBuf>,
     #[command(flatten)]
     input: InputOptions,
     #[command(flatten)]
@@ -36,9 +39,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let output =
-        check_output(&args.output, args.data.iter().chain(&args.model).chain(&args.lexicon))?;
+    let output = check_output(
+        &args.output,
+        args.data.iter().chain(&args.model).chain(&args.lexicon).chain(&args.text),
+    )?;
     let treebank = read_treebank(&args.input.sources(&args.data)?)?;
+    let text = if args.text.is_empty() { Vec::new() } else { args.input.sources(&args.text)? };
     let model;
     let base = match &args.lexicon {
         Some(folder) => Base::Juman(folder),
@@ -47,7 +53,8 @@ pub fn run(args: Args) -> Result<Outcome> {
             Base::Model(&model)
         }
     };
-    let bytes = args.resources.install(|| train(&treebank, base, &|step| eprintln!("{step}")))?;
+    let bytes =
+        args.resources.install(|| train(&treebank, base, &text, &|step| eprintln!("{step}")))?;
     replace_file(&output, |file| Ok(file.write_all(&bytes)?))?;
     eprintln!("wrote {}, fitted to {} sentences", args.output.display(), treebank.len());
     Ok(Outcome::Done)
