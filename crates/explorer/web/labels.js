@@ -52,13 +52,28 @@ const LABELS = {
   examples: ["根拠となる文", "Support sentences"],
   noExamples: ["このファイルには文が入っていません。", "This file holds no sentences for the entry."],
   takesPart: ["この名詞が関わる項目", "Entries that the noun takes part in"],
-  askNoun: ["名詞を検索すると、それが関わる項目が分かります。", "Search a noun to see the entries that it takes part in."],
-  askWord: ["動詞、形容詞、名詞を検索すると、その格フレームが分かります。", "Search a verb, adjective or noun to see its case frames."],
+  askNoun: [
+    "名詞を検索すると、それが関わる項目が分かります。",
+    "Search a noun to see the entries that it takes part in.",
+  ],
+  askWord: [
+    "動詞、形容詞、名詞を検索すると、その格フレームが分かります。",
+    "Search a verb, adjective or noun to see its case frames.",
+  ],
   noFrames: ["この語の格フレームはありません。", "The word has no case frames."],
   uses: ["例", "examples"],
-  paste: ["日本語の文章を貼り付けると、係り受けと省略された項が分かります。", "Paste Japanese text to see its dependencies and omitted arguments."],
+  paste: [
+    "日本語の文章を貼り付けると、係り受けと省略された項が分かります。",
+    "Paste Japanese text to see its dependencies and omitted arguments.",
+  ],
   analyze: ["解析する", "Analyse"],
-  omitted: ["省略", "omitted"],
+  zero: ["省略", "omitted"],
+  bridging: ["橋渡し", "bridging"],
+  coreference: ["共参照", "coreference"],
+  fromStarter: [
+    "このファイルにはないため、内蔵の知識ベースの格フレームを示します。",
+    "The file has none for this word, so these are the starter's.",
+  ],
   failed: ["表示できませんでした", "This view could not be shown"],
 };
 

@@ -22,7 +22,15 @@ export function withLines(figure, draw) {
     const box = (element) => {
       const { x, y, width, height } = element.getBoundingClientRect();
       const [left, top] = [x - origin.x, y - origin.y];
-      return { left, top, right: left + width, bottom: top + height, x: left + width / 2, y: top + height / 2, stacked };
+      return {
+        left,
+        top,
+        right: left + width,
+        bottom: top + height,
+        x: left + width / 2,
+        y: top + height / 2,
+        stacked,
+      };
     };
     layer.replaceChildren(...draw(box));
   }).observe(figure);

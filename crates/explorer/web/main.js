@@ -28,7 +28,8 @@ const input = setUpSearch((q, isEvent) => {
 
 function drawHeader(view, { q, first, second }) {
   const current = TABS.includes(view) ? view : "event";
-  const tab = (name) => h("a", { href: link(name, name === "text" ? {} : { q }), "aria-current": name === current && "page" }, t(name));
+  const tab = (name) =>
+    h("a", { href: link(name, name === "text" ? {} : { q }), "aria-current": name === current && "page" }, t(name));
   const tabs = document.querySelector("#tabs");
   tabs.replaceChildren(...TABS.map(tab));
   tabs.ariaLabel = t("views");

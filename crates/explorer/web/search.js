@@ -19,7 +19,8 @@ export function setUpSearch(submit) {
 
   function offer(events) {
     latest += 1;
-    const option = (event, n) => h("li", { id: `completion-${n}`, role: "option", onclick: () => go(event, true) }, event);
+    const option = (event, n) =>
+      h("li", { id: `completion-${n}`, role: "option", onclick: () => go(event, true) }, event);
     list.replaceChildren(...events.map(option));
     list.hidden = events.length === 0;
     input.setAttribute("aria-expanded", !list.hidden);

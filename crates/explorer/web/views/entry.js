@@ -19,7 +19,12 @@ function diagram({ sketch, relation }) {
       h("small", {}, nounLinks(nounsOf(noun ?? name).slice(0, 4))),
     );
   const event = ({ slots, predicate }) =>
-    h("div", { class: "event", lang: "ja" }, slots.map(slot), h("a", { class: "slot predicate", href: link("frames", { q: predicate }) }, predicate));
+    h(
+      "div",
+      { class: "event", lang: "ja" },
+      slots.map(slot),
+      h("a", { class: "slot predicate", href: link("frames", { q: predicate }) }, predicate),
+    );
   const [first, second] = [event(sketch.first), event(sketch.second)];
   const figure = h("div", { class: "diagram" }, first, h("div", { class: "then" }, "↓", relationTag(relation)), second);
   const line = (box) => (from) => {
@@ -45,23 +50,44 @@ function figures(entry) {
 function relations(entry) {
   const counts = Object.entries(entry.relations ?? {});
   const most = Math.max(...counts.map(([, count]) => count));
-  const row = ([relation, count]) => h("li", { class: relation }, relationTag(relation), bar(count / most), h("span", { class: "figure" }, number(count)));
+  const row = ([relation, count]) =>
+    h(
+      "li",
+      { class: relation },
+      relationTag(relation),
+      bar(count / most),
+      h("span", { class: "figure" }, number(count)),
+    );
   return counts.length > 0 && h("ul", { class: "bars" }, counts.map(row));
 }
 
 const sentence = (pieces) =>
-  h("li", { lang: "ja" }, pieces.map(({ text, mark }) => (mark ? h("mark", { class: mark }, text) : text)));
+  h(
+    "li",
+    { lang: "ja" },
+    pieces.map(({ text, mark }) => (mark ? h("mark", { class: mark }, text) : text)),
+  );
 
 export async function entryView({ first, second }) {
   const { entry, sentences } = await get("entry", { first, second });
   return h(
     "article",
     {},
-    h("div", { class: "heading" }, h("h1", {}, eventLink(entry.first), h("span", { class: "arrow" }, "→"), eventLink(entry.second))),
+    h(
+      "div",
+      { class: "heading" },
+      h("h1", {}, eventLink(entry.first), h("span", { class: "arrow" }, "→"), eventLink(entry.second)),
+    ),
     h(
       "div",
       { class: "columns wide" },
-      h("section", { class: "panel" }, h("h2", {}, t("shared")), h("div", { class: "scroller" }, diagram(entry)), !entry.shared && hint("nothingShared")),
+      h(
+        "section",
+        { class: "panel" },
+        h("h2", {}, t("shared")),
+        h("div", { class: "scroller" }, diagram(entry)),
+        !entry.shared && hint("nothingShared"),
+      ),
       h("section", { class: "panel" }, h("h2", {}, t("relation")), relations(entry), figures(entry)),
     ),
     h(

@@ -10,7 +10,12 @@ import { chips, choice, entryList, eventLink, filters, filtersOf, heading, showM
 
 function relatedWords({ slots, predicate }) {
   const word = (view, q) => h("a", { href: link(view, { q }) }, h("span", { lang: "ja" }, q), h("small", {}, t(view)));
-  return h("p", { class: "chips" }, slots.map(({ noun }) => word("noun", noun)), word("frames", predicate));
+  return h(
+    "p",
+    { class: "chips" },
+    slots.map(({ noun }) => word("noun", noun)),
+    word("frames", predicate),
+  );
 }
 
 export async function eventView(parameters) {
@@ -18,13 +23,25 @@ export async function eventView(parameters) {
   const ask = (role) => get("lookup", { ...filtersOf(parameters), role });
   const [before, after] = await Promise.all([ask("before"), ask("after")]);
   const column = (role, { entries }, other) =>
-    h("section", { class: `panel ${role}` }, h("h2", {}, t(role)), entryList(entries, parameters, (entry) => eventLink(entry[other])));
+    h(
+      "section",
+      { class: `panel ${role}` },
+      h("h2", {}, t(role)),
+      entryList(entries, parameters, (entry) => eventLink(entry[other])),
+    );
   const isEmpty = before.entries.length + after.entries.length === 0;
   return h(
     "article",
     {},
     heading(parameters.q, after.event && relatedWords(after.event)),
-    filters("event", parameters, choice("event", parameters, "show", "show", [["list", "list"], ["graph", "graph"]])),
+    filters(
+      "event",
+      parameters,
+      choice("event", parameters, "show", "show", [
+        ["list", "list"],
+        ["graph", "graph"],
+      ]),
+    ),
     parameters.show === "graph"
       ? graph(parameters, before.entries, after.entries)
       : h("div", { class: "columns" }, column("before", before, "first"), column("after", after, "second")),

@@ -11,7 +11,13 @@ const FRAMES = 12;
 
 function slot({ case: name, count, nouns }) {
   const row = ({ noun, count: uses }) =>
-    h("li", {}, h("a", { href: link("noun", { q: noun }), lang: "ja" }, noun), bar(uses / nouns[0].count), h("span", { class: "figure" }, number(uses)));
+    h(
+      "li",
+      {},
+      h("a", { href: link("noun", { q: noun }), lang: "ja" }, noun),
+      bar(uses / nouns[0].count),
+      h("span", { class: "figure" }, number(uses)),
+    );
   return h(
     "div",
     {},
@@ -30,6 +36,17 @@ const frame = ({ id, count, slots }) =>
 
 export async function framesView(parameters) {
   if (!parameters.q) return hint("askWord");
-  const { word, frames } = await get("frames", { q: parameters.q, limit: parameters.limit ?? FRAMES, nouns: NOUNS });
-  return h("article", {}, heading(word), frames.length > 0 ? frames.map(frame) : hint("noFrames"), showMore("frames", parameters, frames));
+  const { word, frames, backoff } = await get("frames", {
+    q: parameters.q,
+    limit: parameters.limit ?? FRAMES,
+    nouns: NOUNS,
+  });
+  return h(
+    "article",
+    {},
+    heading(word),
+    backoff && hint("fromStarter"),
+    frames.length > 0 ? frames.map(frame) : hint("noFrames"),
+    showMore("frames", parameters, frames),
+  );
 }

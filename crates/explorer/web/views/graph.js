@@ -25,14 +25,20 @@ export function graph(parameters, before, after) {
       "stroke-width": 1 + 4 * Math.max(0, entry.score / best || 0) ** 2,
     });
   const rank = (role, nodes) =>
-    h("section", { class: `rank ${role}` }, h("h2", {}, t(role)), nodes.length > 0 ? nodes.map(({ node }) => node) : hint("nothing"));
+    h(
+      "section",
+      { class: `rank ${role}` },
+      h("h2", {}, t(role)),
+      nodes.length > 0 ? nodes.map(({ node }) => node) : hint("nothing"),
+    );
   const figure = h("div", { class: "graph" }, rank("before", earlier), centre, rank("after", later));
   const step = (event, n) => eventLink(event, { href: walk(event, parameters.via.slice(0, n)) });
   const relations = new Set([...before, ...after].map(({ relation }) => relation));
   return h(
     "div",
     { class: "panel" },
-    parameters.via.length > 0 && h("nav", { class: "trail", "aria-label": t("trail") }, parameters.via.map(step), parameters.q),
+    parameters.via.length > 0 &&
+      h("nav", { class: "trail", "aria-label": t("trail") }, parameters.via.map(step), parameters.q),
     withLines(figure, (box) => [
       ...earlier.map(({ entry, node }) => edge(entry, box(node), box(centre))),
       ...later.map(({ entry, node }) => edge(entry, box(centre), box(node))),

@@ -28,12 +28,22 @@ function clause({ slots, predicate }) {
 /** An entry with its participants as variables, and their typical nouns. */
 export function pattern({ sketch }) {
   const named = sketch.legend.filter(({ nouns }) => nouns.length > 0);
-  const nouns = ({ name, nouns }) => h("span", { class: "nouns" }, name.length === 1 ? variable(name) : name, nouns.slice(0, 3).join("・"));
-  return [h("span", {}, clause(sketch.first), h("span", { class: "arrow" }, "→"), clause(sketch.second)), named.map(nouns)];
+  const nouns = ({ name, nouns }) =>
+    h("span", { class: "nouns" }, name.length === 1 ? variable(name) : name, nouns.slice(0, 3).join("・"));
+  return [
+    h("span", {}, clause(sketch.first), h("span", { class: "arrow" }, "→"), clause(sketch.second)),
+    named.map(nouns),
+  ];
 }
 
 /** The parameters of a look-up that the filters set. */
-export const filtersOf = ({ q, relation, sort, shared_only, limit }) => ({ q, relation, sort, shared_only, limit: limit ?? PAGE });
+export const filtersOf = ({ q, relation, sort, shared_only, limit }) => ({
+  q,
+  relation,
+  sort,
+  shared_only,
+  limit: limit ?? PAGE,
+});
 
 /** A row of links, one for each value of a parameter. The first value is the default. */
 export function choice(view, parameters, title, name, values) {
@@ -42,7 +52,12 @@ export function choice(view, parameters, title, name, values) {
     const href = link(view, { ...parameters, [name]: n > 0 && value });
     return h("a", { id: `${name}-${label}`, href, "aria-current": current && "true" }, t(label));
   };
-  return h("div", { class: "choice", role: "group", "aria-label": t(title) }, h("span", {}, t(title)), h("div", {}, values.map(option)));
+  return h(
+    "div",
+    { class: "choice", role: "group", "aria-label": t(title) },
+    h("span", {}, t(title)),
+    h("div", {}, values.map(option)),
+  );
 }
 
 export function filters(view, parameters, ...more) {
@@ -52,7 +67,10 @@ export function filters(view, parameters, ...more) {
     { class: "filters" },
     choice(view, parameters, "relation", "relation", ["all", ...RELATIONS].map(same)),
     choice(view, parameters, "sort", "sort", ["score", "count"].map(same)),
-    choice(view, parameters, "shared", "shared_only", [["false", "all"], ["true", "sharedOnly"]]),
+    choice(view, parameters, "shared", "shared_only", [
+      ["false", "all"],
+      ["true", "sharedOnly"],
+    ]),
     more,
   );
 }
@@ -75,7 +93,12 @@ export function entryList(entries, parameters, title) {
       h("span", { class: "title" }, title(entry)),
       relationTag(entry.relation),
       h("span", { class: "figure", title: t("count") }, number(entry.count)),
-      h("span", { class: "figure strength", title: t("score") }, bar(measure(entry) / best), entry.score?.toFixed(1) ?? "–"),
+      h(
+        "span",
+        { class: "figure strength", title: t("score") },
+        bar(measure(entry) / best),
+        entry.score?.toFixed(1) ?? "–",
+      ),
       h("a", { class: "pattern", lang: "ja", href: entryHref(entry), title: t("openEntry") }, pattern(entry)),
     ),
   ];
@@ -86,8 +109,22 @@ export function entryList(entries, parameters, title) {
 export function showMore(view, parameters, ...lists) {
   const limit = Number(filtersOf(parameters).limit);
   const href = link(view, { ...parameters, limit: Math.min(limit * 3, MOST) });
-  return limit < MOST && lists.some((list) => list.length >= limit) && h("a", { id: "more", class: "button more", href }, t("more"));
+  return (
+    limit < MOST &&
+    lists.some((list) => list.length >= limit) &&
+    h("a", { id: "more", class: "button more", href }, t("more"))
+  );
 }
 
 export const chips = (title, events) =>
-  events.length > 0 && h("section", {}, h("h2", {}, t(title)), h("p", { class: "chips" }, events.map((event) => eventLink(event))));
+  events.length > 0 &&
+  h(
+    "section",
+    {},
+    h("h2", {}, t(title)),
+    h(
+      "p",
+      { class: "chips" },
+      events.map((event) => eventLink(event)),
+    ),
+  );
