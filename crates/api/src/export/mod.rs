@@ -134,9 +134,8 @@ pub struct Summary {
     pub entries: u64,
     /// Whether they may have support sentences.
     pub holds_sentences: bool,
-    /// Whether it is sure to have no word that only one document has. Only `build --no-examples` can tell which those
-    /// are, so an export is private just where its source is.
-    pub private: bool,
+    /// What to tell someone who left out the sentences, where that is not enough to make the export private.
+    pub caveat: Option<&'static str>,
 }
 
 /// Exports to a file, which is compressed if its name ends in `.gz` or `.zst`. A failure leaves an earlier file as it was.
@@ -311,7 +310,11 @@ impl<'a> Selection<'a> {
     fn summary(&self, entries: u64) -> Result<Summary> {
         let meta = self.kb.meta()?;
         let holds_sentences = meta.contents.holds_sentences() && self.examples > 0 && entries > 0;
-        Ok(Summary { entries, holds_sentences, private: meta.private })
+        let caveat = (self.examples == 0 && !meta.private).then_some(
+            "the export holds no sentences, but it may hold words that only one document has, such as names; only \
+             `tsugi build --no-examples` can leave those out",
+        );
+        Ok(Summary { entries, holds_sentences, caveat })
     }
 }
 

@@ -89,11 +89,8 @@ pub fn run(args: Args) -> Result<Outcome> {
     eprintln!("Exported {} of {} entries.", summary.entries, kb.len());
     if summary.holds_sentences {
         eprintln!("note: the export holds sentences of the corpus; --examples 0 leaves them out");
-    } else if !summary.private && options.examples == Some(0) {
-        eprintln!(
-            "note: the export holds no sentences, but it may hold words that only one document has, such as names; \
-             only `tsugi build --no-examples` can leave those out"
-        );
+    } else if let Some(caveat) = summary.caveat {
+        eprintln!("note: {caveat}");
     }
     Ok(Outcome::Done)
 }
