@@ -10,7 +10,7 @@ use super::{
     noun,
     token::{Shape, Token, Tokens, usual_spelling},
 };
-use crate::{Conjugation, Pos};
+use crate::{Conjugation, Pos, SubPos};
 
 /// The first word of a bunsetsu that conjugates as a predicate, and is not part of a noun as in 作り方 or 安全を.
 pub(super) fn find(tokens: &Tokens, range: Range<usize>) -> Option<usize> {
@@ -83,6 +83,7 @@ pub(super) fn dictionary_form(token: &Token) -> (Inflected, bool) {
         "差し上げる" => ("上げる", Conjugation::母音動詞),
         "存じる" | "存ずる" => ("思う", Conjugation::子音動詞ワ行),
         "良さそうだ" | "よさそうだ" => ("良い", word.conjugation),
+        "無さそうだ" | "なさそうだ" => ("ない", word.conjugation),
         "下さる" | "くださる" => ("くれる", Conjugation::母音動詞),
         "御座る" | "ござる" | "御座います" | "ございます" => {
             ("ある", Conjugation::子音動詞ラ行)
@@ -168,7 +169,12 @@ pub(super) fn verbal_noun(words: &[Token]) -> Inflected {
 
 fn is_fragment(words: &[Token], head: usize) -> bool {
     let (before, word) = (&words[head - 1], &words[head]);
-    !before.is_honorific_prefix() && (word.surface.len() == 3 || before.phrase == word.phrase)
+    !before.is_honorific_prefix()
+        && (word.surface.len() == 3
+            || before.phrase == word.phrase
+            || before.surface.len() == 3
+                && before.subpos == SubPos::普通名詞
+                && word.surface.starts_with(|c| matches!(c, 'ァ'..='ヶ')))
 }
 
 /// Words written before a predicate's own, such as the 不 of 不必要だ.

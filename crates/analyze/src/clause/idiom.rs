@@ -161,6 +161,7 @@ pub(super) fn compound_particle(
                     && !dependents.has(Case::Ni)
                     && !is!(tokens.before(range.start - 1), "火 目 眼 袖 糸 手")
         }
+        "へ" => is!(verb, "向けて 向けた") && !has_object,
         "のみ" => is!(verb, "ならず"),
         "から" => {
             is!(verb, "して すれば する したら いって 言って 見れば みれば 見て みて 言えば いえば")

@@ -165,8 +165,7 @@ fn conjunctive_noun(tail: &Tail, dependents: Dependents) -> Option<(Link, usize)
         || is!(noun, "結果") && is_past && !particle.is_particle()
     {
         Link::Forward(Relation::Cause, Strong)
-    } else if is!(noun, "の ん もの もん") && by
-        || is!(noun, "こと 事") && (by || is!(particle, "から"))
+    } else if is!(noun, "の ん もん") && by || is!(noun, "こと 事") && (by || is!(particle, "から"))
     {
         if is!(tail.peek(2), "は も") {
             Link::None

@@ -177,7 +177,7 @@ fn kind(words: &[Token], head_at: usize, titled: bool) -> NounKind {
     } else if words.len() == 1
         && (head.is_formal()
             || head.pos == Pos::接尾辞
-            || is!(head, "事 物 もの こと 為 訳 筈 所 ところ 方 奴 やつ"))
+            || is!(head, "事 物 もの こと 為 訳 筈 所 ところ 方 奴 やつ 前 後 あと 先 さき"))
     {
         NounKind::Formal
     } else if last.subpos == SubPos::時相名詞 && !is!(last, "時間 期間 休み 火 水 木 金 土 月")

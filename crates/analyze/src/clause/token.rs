@@ -113,7 +113,7 @@ impl<'a> Token<'a> {
         Token { word, surface, lemma, pos: word.pos, subpos: word.subpos, shape, phrase, bunsetsu }
     }
 
-    /// Its representative form, in kana for the few words that the lexicon spells as nobody does.
+    /// Its representative form. The words that the grammar names have one spelling, whatever the lexicon's is.
     pub fn spelling(&self) -> &'a str {
         usual_spelling(&self.word.representative)
     }
@@ -176,6 +176,8 @@ pub(super) fn usual_spelling(representative: &str) -> &str {
         "貰う" => "もらう",
         "仕舞う" => "しまう",
         "いい" | "よい" => "良い",
+        "わかる" | "分る" | "判る" | "解る" => "分かる",
+        "無くなる" => "なくなる",
         other => other,
     }
 }

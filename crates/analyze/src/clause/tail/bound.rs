@@ -207,6 +207,15 @@ impl Tail<'_, '_> {
             {
                 return Some(self.skip(2));
             }
+            _ if is!(self.last(), "ぬ")
+                && is!(next, "に")
+                && is!(self.peek(1), "は")
+                && is!(self.peek(2), "いる 居る おる おく") =>
+            {
+                // 笑わずにはいられない is to laugh.
+                self.predicate.negated = false;
+                return Some(self.skip_negative(3));
+            }
             _ => return None,
         };
         if !self.lexical {
@@ -229,6 +238,6 @@ impl Tail<'_, '_> {
 fn is_manner(adjective: &str) -> bool {
     is!(
         adjective,
-        "良い 早い 凄い すごい 上手い うまい 本当だ 非常だ 急だ 特別だ 普通だ 一緒だ 同様だ 頻繁だ 実際だ"
+        "良い 早い すごい 上手い うまい 本当だ 非常だ 急だ 特別だ 普通だ 一緒だ 同様だ 頻繁だ 実際だ"
     )
 }

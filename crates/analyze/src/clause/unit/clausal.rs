@@ -264,7 +264,7 @@ fn is_separate(noun: &Token, word: &Token) -> bool {
         return is_thing && is!(word, "できる 出来る")
             || matches!(noun.subpos, SubPos::時相名詞 | SubPos::名詞形態指示詞);
     }
-    word.is_verb() || noun.phrase != word.phrase && !is!(word, "深い 強い 可能だ 不可能だ")
+    word.is_verb() || noun.phrase != word.phrase && !is!(word, "深い 強い 不足だ 可能だ 不可能だ")
 }
 
 /// The verb that an adverb of manner makes with する: ゆっくりする, どきどきする, ほっとする.
