@@ -9,8 +9,7 @@ fn main() -> io::Result<()> {
     let mut arms = String::new();
     for entry in fs::read_dir(kb)? {
         let packed = entry?.path();
-        let Some(name) = packed.file_name().and_then(|name| name.to_str()?.strip_suffix(".zst"))
-        else {
+        let Some(name) = packed.file_name().and_then(|name| name.to_str()?.strip_suffix(".zst")) else {
             continue;
         };
         let unpacked = Path::new(&out).join(name);

@@ -66,9 +66,7 @@ impl Predicate {
         for Argument { noun, marker, .. } in &self.arguments {
             if let Marker::Case(case) = *marker
                 && !matches!(noun.kind, NounKind::Pronoun | NounKind::Formal)
-                && (noun.kind != NounKind::Time
-                    || matches!(case, Case::Ga | Case::Wo)
-                    || self.is_light())
+                && (noun.kind != NounKind::Time || matches!(case, Case::Ga | Case::Wo) || self.is_light())
             {
                 let case = if case == Case::He { Case::Ni } else { case };
                 arguments.retain(|(filled, _)| *filled != case);
@@ -85,9 +83,7 @@ impl Predicate {
 }
 
 /// The type of a predicate.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum PredicateKind {
     /// A verb, or a verbal noun with する.
@@ -102,9 +98,7 @@ pub enum PredicateKind {
 }
 
 /// The voice of a predicate.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Voice {
     /// 書く.
@@ -133,9 +127,7 @@ pub enum Benefactive {
 }
 
 /// Whether a predicate is said to happen.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Modality {
     /// A plain statement.
@@ -163,9 +155,7 @@ pub struct Argument {
 }
 
 /// How the case of an argument is marked.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Marker {
     /// By a case particle, perhaps with は or も after it.

@@ -4,19 +4,7 @@
 use strum::{EnumString, FromRepr, IntoStaticStr, VariantArray};
 
 /// A part of speech (品詞).
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Hash,
-    EnumString,
-    IntoStaticStr,
-    FromRepr,
-    VariantArray,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, EnumString, IntoStaticStr, FromRepr, VariantArray)]
 #[repr(u8)]
 pub enum Pos {
     特殊,
@@ -38,19 +26,7 @@ pub enum Pos {
 }
 
 /// A subdivision of a part of speech (品詞細分類).
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Hash,
-    EnumString,
-    IntoStaticStr,
-    FromRepr,
-    VariantArray,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, EnumString, IntoStaticStr, FromRepr, VariantArray)]
 #[repr(u8)]
 pub enum SubPos {
     #[default]
@@ -96,19 +72,7 @@ pub enum SubPos {
 }
 
 /// A conjugation type (活用型).
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Hash,
-    EnumString,
-    IntoStaticStr,
-    FromRepr,
-    VariantArray,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, EnumString, IntoStaticStr, FromRepr, VariantArray)]
 #[repr(u8)]
 pub enum Conjugation {
     #[default]
@@ -149,19 +113,7 @@ pub enum Conjugation {
 }
 
 /// A conjugated form (活用形).
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Hash,
-    EnumString,
-    IntoStaticStr,
-    FromRepr,
-    VariantArray,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, EnumString, IntoStaticStr, FromRepr, VariantArray)]
 #[repr(u8)]
 pub enum Form {
     #[default]

@@ -54,8 +54,7 @@ fn any_target_of_a_rel_tag_survives() {
     let mut sentence = knp::read("a.knp", TREEBANK).unwrap().remove(0);
     for target in ["\"", "<a>", "a;b\\", "\"/><rel ", "&quot;", "A&B", "\" sid=\""] {
         let phrase = Some(RelTarget { sentence: "diary-1".into(), index: 0 });
-        sentence.phrases[2].rels =
-            vec![Rel { kind: "ガ".into(), target: target.into(), phrase, ..Rel::default() }];
+        sentence.phrases[2].rels = vec![Rel { kind: "ガ".into(), target: target.into(), phrase, ..Rel::default() }];
         assert_eq!(knp::read("a.knp", &written(&sentence)).unwrap()[0], sentence);
     }
 }
@@ -80,29 +79,22 @@ fn damaged_knp_is_refused_with_its_line() {
 fn reading_goes_on_after_a_bad_sentence() {
     let text = TREEBANK.replace("助詞 9", "助詞") + &TREEBANK.replace("diary-1", "diary-2");
     let mut reader = knp::Reader::new("a.knp");
-    let read =
-        (1..).zip(text.lines()).filter_map(|(number, line)| reader.push(number, line).transpose());
-    let found: Vec<_> =
-        read.map(|read| read.map(|sentence| sentence.id).map_err(|error| error.line)).collect();
+    let read = (1..).zip(text.lines()).filter_map(|(number, line)| reader.push(number, line).transpose());
+    let found: Vec<_> = read.map(|read| read.map(|sentence| sentence.id).map_err(|error| error.line)).collect();
     assert_eq!(found, [Err(5), Ok("diary-2".to_owned())]);
 }
 
 fn trees(text: &str) -> Result<Vec<conllu::Tree>, SyntaxError> {
     let mut reader = conllu::Reader::new("a.conllu");
-    (1..)
-        .zip(text.lines().chain([""]))
-        .filter_map(|(number, line)| reader.push(number, line).transpose())
-        .collect()
+    (1..).zip(text.lines().chain([""])).filter_map(|(number, line)| reader.push(number, line).transpose()).collect()
 }
 
 #[test]
 fn conllu_gives_its_text_with_or_without_the_comment() {
     let words = "1-2\t雨が\t_\t_\t_\t_\t_\t_\t_\t_\n1\t雨\t雨\tNOUN\t_\t_\t3\tnsubj\t_\t_\n\
                  2\tが\tが\tADP\t_\t_\t1\tcase\t_\t_\n3\t降る\t降る\tVERB\t_\t_\t0\troot\t_\t_\n";
-    let read = trees(&format!("# newdoc\n# sent_id = a 1\n# text = 雨が　降る\n{words}\n{words}"))
-        .unwrap();
-    let found: Vec<_> =
-        read.iter().map(|tree| (&*tree.id, &*tree.text, tree.starts_document)).collect();
+    let read = trees(&format!("# newdoc\n# sent_id = a 1\n# text = 雨が　降る\n{words}\n{words}")).unwrap();
+    let found: Vec<_> = read.iter().map(|tree| (&*tree.id, &*tree.text, tree.starts_document)).collect();
     assert_eq!(found, [("a_1", "雨が　降る", true), ("", "雨が降る", false)]);
     assert_eq!(trees(&words.replace("2\tが", "4\tが")).unwrap_err().line, 3);
     assert_eq!(trees(&words.replace("\t3\t", "\t9\t")).unwrap_err().line, 5);

@@ -93,8 +93,7 @@ fn first_found<const N: usize>(toolkit: &Toolkit, words: [&str; N]) -> Result<Op
         if !own.is_empty() {
             return Ok(found(false, own));
         }
-        let backoff =
-            toolkit.backoff()?.map(|starter| starter.frames(word)).transpose()?.unwrap_or_default();
+        let backoff = toolkit.backoff()?.map(|starter| starter.frames(word)).transpose()?.unwrap_or_default();
         if !backoff.is_empty() {
             return Ok(found(true, backoff));
         }
@@ -104,12 +103,7 @@ fn first_found<const N: usize>(toolkit: &Toolkit, words: [&str; N]) -> Result<Op
 
 fn examples_of(event: &Event, frame: &Frame) -> u64 {
     let counts = event.arguments.iter().filter_map(|(case, noun)| {
-        frame
-            .slot(*case)?
-            .nouns
-            .iter()
-            .find(|filler| filler.noun == *noun)
-            .map(|filler| filler.count)
+        frame.slot(*case)?.nouns.iter().find(|filler| filler.noun == *noun).map(|filler| filler.count)
     });
     counts.sum()
 }

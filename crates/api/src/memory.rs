@@ -9,11 +9,8 @@ use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 /// assert!(tsugi_api::default_memory() <= 2 << 30);
 /// ```
 pub fn default_memory() -> usize {
-    let system = System::new_with_specifics(
-        RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()),
-    );
-    let total = system.map_or(0, |system| {
-        system.cgroup_limits().map_or(system.total_memory(), |c| c.total_memory)
-    });
+    let system =
+        System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()));
+    let total = system.map_or(0, |system| system.cgroup_limits().map_or(system.total_memory(), |c| c.total_memory));
     (total / 4).clamp(64 << 20, 2 << 30) as usize
 }

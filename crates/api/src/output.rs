@@ -14,10 +14,7 @@ use anyhow::{Context, Result, bail};
 /// ```
 /// assert!(tsugi_api::check_output("Cargo.toml".as_ref(), ["./Cargo.toml"]).is_err());
 /// ```
-pub fn check_output(
-    output: &Path,
-    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
-) -> Result<PathBuf> {
+pub fn check_output(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<PathBuf> {
     let name = output.display();
     let Ok(existing) = fs::metadata(output) else {
         let output = std::path::absolute(output).with_context(|| name.to_string())?;
@@ -47,16 +44,12 @@ pub fn check_output(
 /// assert_eq!(std::fs::read(&path)?, b"first");
 /// # Ok::<(), anyhow::Error>(())
 /// ```
-pub fn replace_file<T>(
-    path: &Path,
-    write: impl FnOnce(&mut BufWriter<File>) -> Result<T>,
-) -> Result<T> {
+pub fn replace_file<T>(path: &Path, write: impl FnOnce(&mut BufWriter<File>) -> Result<T>) -> Result<T> {
     let name = || path.display().to_string();
     let path = check_output(path, None::<&Path>)?;
     let folder = path.parent().with_context(name)?;
     // Made by `File`, so that it gets the user's usual permissions and not those of a private temporary file.
-    let temporary =
-        tempfile::Builder::new().prefix(".tsugi-").make_in(folder, |path| File::create_new(path));
+    let temporary = tempfile::Builder::new().prefix(".tsugi-").make_in(folder, |path| File::create_new(path));
     let (file, temporary) = temporary.with_context(name)?.into_parts();
     let mut file = BufWriter::with_capacity(1 << 16, file);
     let written = write(&mut file)?;

@@ -62,9 +62,7 @@ impl Parts {
 
 #[cfg(feature = "builtin")]
 fn built_in(file: &str) -> Result<Bytes> {
-    let Some(bytes) = tsugi_builtin::file(file) else {
-        bail!("this program was built without kb/{file}.zst")
-    };
+    let Some(bytes) = tsugi_builtin::file(file) else { bail!("this program was built without kb/{file}.zst") };
     Ok(Bytes::from_static(&format!("the built-in {file}"), bytes))
 }
 

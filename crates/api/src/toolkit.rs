@@ -105,10 +105,7 @@ impl Toolkit {
         once(&self.analyzer, || {
             let analyzer = Analyzer::new(&self.parts.model(Part::Parser)?)?;
             let Some(csv) = self.dictionary()? else { return Ok(analyzer) };
-            let name = self
-                .dictionary
-                .as_ref()
-                .map_or("the knowledge base's user dictionary", |given| &given.name);
+            let name = self.dictionary.as_ref().map_or("the knowledge base's user dictionary", |given| &given.name);
             analyzer.with_dictionary(csv).with_context(|| name.to_owned())
         })
     }

@@ -106,8 +106,7 @@ fn threads_memory_and_order_change_nothing() -> Result<()> {
 #[test]
 fn increments_analyse_only_what_is_new() -> Result<()> {
     let work = tempdir()?;
-    let ingest =
-        |text: &str| job().ingest(&[source(text)], &[], work.path()).map(|summary| summary.reading);
+    let ingest = |text: &str| job().ingest(&[source(text)], &[], work.path()).map(|summary| summary.reading);
     assert_eq!(ingest(&text(0..100))?, Some(Reading { analyzed: 300, known: 0, foreign: 0 }));
     let frames_alone = open(&sealed(job(), work.path())?)?;
     assert!(frames_alone.is_empty() && frames_alone.meta()?.contents.frames > 0);
@@ -121,9 +120,7 @@ fn increments_analyse_only_what_is_new() -> Result<()> {
 #[test]
 fn a_document_with_no_end_counts_once_however_it_grows() -> Result<()> {
     let work = tempdir()?;
-    let ingest = |documents| {
-        job().ingest(&[source(&text(0..documents).replace("\n\n", "\n"))], &[], work.path())
-    };
+    let ingest = |documents| job().ingest(&[source(&text(0..documents).replace("\n\n", "\n"))], &[], work.path());
     ingest(700)?;
     assert_eq!(ingest(720)?.reading, Some(Reading { analyzed: 160, known: 2000, foreign: 0 }));
     let meta = job().extract(work.path(), Settings::default())?.meta.unwrap();
@@ -170,7 +167,7 @@ fn imported_frames_replace_those_of_their_words() -> Result<()> {
 #[test]
 fn another_dictionary_analyses_the_text_again_and_stays() -> Result<()> {
     let work = tempdir()?;
-    let toolkit = &Toolkit::default().with_dictionary("words.csv", "人目,ひとめ,名詞\n");
+    let toolkit = &Toolkit::default().with_dictionary("words.csv", "人目\n");
     let [first, second, third] = corpus();
     job().ingest(&[first], &[], work.path())?;
     assert_eq!(Job { toolkit, ..job() }.ingest(&[second], &[], work.path())?.notes.len(), 1);
@@ -207,13 +204,8 @@ fn a_crash_in_every_stage_changes_nothing() -> Result<()> {
     let (crash, mut crashes) = (Crash::default(), 0);
     let bytes = written(|output| {
         fs::write(output, "older")?;
-        while let Err(error) =
-            (Job { progress: &crash, ..job() }).build(&corpus(), output, None, Settings::default())
-        {
-            assert!(
-                error.is::<Interrupted>() && error.to_string().contains("same command"),
-                "{error:#}"
-            );
+        while let Err(error) = (Job { progress: &crash, ..job() }).build(&corpus(), output, None, Settings::default()) {
+            assert!(error.is::<Interrupted>() && error.to_string().contains("same command"), "{error:#}");
             assert_eq!(fs::read(output)?, b"older");
             crashes += 1;
         }
@@ -228,12 +220,7 @@ fn a_crash_in_every_stage_changes_nothing() -> Result<()> {
 fn damaged_derived_data_is_derived_again_and_a_damaged_segment_is_named() -> Result<()> {
     let work = tempdir()?;
     built(job(), &corpus(), Some(work.path()))?;
-    let derived = || {
-        names(work.path())
-            .into_iter()
-            .find(|path| path.to_string_lossy().contains("derived-"))
-            .unwrap()
-    };
+    let derived = || names(work.path()).into_iter().find(|path| path.to_string_lossy().contains("derived-")).unwrap();
     for name in ["entries", "task.manifest", "frames.tsugi"] {
         let tasks = names(&derived()).into_iter().chain([derived()]);
         fs::write(tasks.map(|task| task.join(name)).find(|file| file.exists()).unwrap(), [0; 100])?;
@@ -260,12 +247,28 @@ fn a_second_writer_and_an_unrelated_folder_are_refused() -> Result<()> {
 #[test]
 fn a_bad_record_leaves_nothing_behind() -> Result<()> {
     let folder = tempdir()?;
-    let bad =
-        Source::from_bytes("crawl.jsonl", "{\"text\": \"雨が降った。\"}\n{", &Options::default());
-    let error = job()
-        .build(&[bad], &folder.path().join("out.tsugi"), None, Settings::default())
-        .unwrap_err();
+    let bad = Source::from_bytes("crawl.jsonl", "{\"text\": \"雨が降った。\"}\n{", &Options::default());
+    let error = job().build(&[bad], &folder.path().join("out.tsugi"), None, Settings::default()).unwrap_err();
     assert!(error.to_string().starts_with("crawl.jsonl:2:"), "{error:#}");
     assert!(names(folder.path()).is_empty());
+    Ok(())
+}
+
+#[test]
+fn a_catalogue_that_has_forgotten_is_refused_and_no_segment_is_removed() -> Result<()> {
+    let work = tempdir()?;
+    job().ingest(&corpus(), &[], work.path())?;
+    fs::remove_dir_all(work.path().join("catalogue"))?;
+    assert!(sealed(job(), work.path()).unwrap_err().to_string().contains("is damaged"));
+    assert_eq!(names(&work.path().join("segments")).len(), 1);
+    Ok(())
+}
+
+#[test]
+fn a_parsed_corpus_gives_what_its_text_does() -> Result<()> {
+    let mut knp = Vec::new();
+    tsugi_api::parse::write(&TOOLKIT, &[source(&text(0..300))], tsugi_api::parse::Format::Knp, &mut knp, &())?;
+    let parsed = built(job(), &[Source::from_bytes("corpus.knp", knp, &Options::default())], None)?;
+    assert!(parsed == *EXPECTED);
     Ok(())
 }

@@ -58,9 +58,7 @@ fn events_print_in_dictionary_form_and_read_back_as_themselves() {
         雨が降ると思います | 雨が降る
         薬 を　飲む | 薬を飲む";
     let mut reader = reader();
-    let mut read = |text: &str| {
-        reader.event(text).map(|predicate| predicate.event().to_string()).unwrap_or_default()
-    };
+    let mut read = |text: &str| reader.event(text).map(|predicate| predicate.event().to_string()).unwrap_or_default();
     check(table, &mut read);
     check(table, |text| {
         let printed = read(text);
@@ -87,10 +85,7 @@ fn particles_and_adverbials_are_no_events() {
         天才と呼ばれた。 | 呼ばれる",
         |text| {
             let structure = reader.sentence(text);
-            (0..structure.predicates.len())
-                .map(|index| event(structure, index))
-                .collect::<Vec<_>>()
-                .join(" ")
+            (0..structure.predicates.len()).map(|index| event(structure, index)).collect::<Vec<_>>().join(" ")
         },
     );
 }
@@ -121,12 +116,7 @@ fn clauses_are_paired_in_the_order_in_which_they_happen() {
         |text| {
             let structure = reader.sentence(text);
             let pairs = structure.pairs.iter().map(|pair| {
-                format!(
-                    "{} {} {}",
-                    event(structure, pair.first),
-                    pair.relation,
-                    event(structure, pair.second)
-                )
+                format!("{} {} {}", event(structure, pair.first), pair.relation, event(structure, pair.second))
             });
             pairs.collect::<Vec<_>>().join(", ")
         },

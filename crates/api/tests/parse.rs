@@ -22,18 +22,13 @@ fn parsed(name: &str, text: &str, format: Format) -> String {
 }
 
 fn sentences(name: &str, text: &str) -> Vec<Value> {
-    parsed(name, text, Format::Json)
-        .lines()
-        .map(|line| serde_json::from_str(line).unwrap())
-        .collect()
+    parsed(name, text, Format::Json).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 /// One field of each item of a list, in every sentence.
 fn column(sentences: &[Value], list: &str, field: &str) -> Vec<String> {
     let items = sentences.iter().flat_map(|sentence| sentence[list].as_array().unwrap());
-    items
-        .map(|item| item[field].as_str().map_or_else(|| item[field].to_string(), str::to_owned))
-        .collect()
+    items.map(|item| item[field].as_str().map_or_else(|| item[field].to_string(), str::to_owned)).collect()
 }
 
 fn texts(sentences: &[Value]) -> Vec<&str> {
@@ -43,8 +38,7 @@ fn texts(sentences: &[Value]) -> Vec<&str> {
 fn awkward_text() -> impl Strategy<Value = String> {
     let pieces = "#|# S-ID:1|*|* 1D|+|@|EOS|NIL|_|=| |  |\t|　|\"|'|<|>|;|\\|\\t|\\␣|ﾊﾞｽ|か\u{3099}|゛|…|👨‍👩‍👧|𠮷|\u{2028}|\u{1}|3.14|。|．|！|？|「|」|（|）|、|\n|\n\n|\
         薬を|飲んで|寝た|こと|が|の|に|と|で|ない|する|なる|ため|よって|気|お|高く|ので|後";
-    prop::collection::vec(select(pieces.split('|').collect::<Vec<_>>()), 0..25)
-        .prop_map(|pieces| pieces.concat())
+    prop::collection::vec(select(pieces.split('|').collect::<Vec<_>>()), 0..25).prop_map(|pieces| pieces.concat())
 }
 
 proptest! {
@@ -95,27 +89,17 @@ fn text_knp_conllu_and_spaced_text_give_the_same_events() {
         for (list, field) in [("events", "event"), ("pairs", "events"), ("pairs", "relation")] {
             assert_eq!(column(&read, list, field), column(&direct, list, field), "{name}");
         }
-        assert_eq!(
-            read.iter().map(|sentence| &sentence["id"]).collect::<Vec<_>>(),
-            ["1-1", "1-2", "2-1"]
-        );
+        assert_eq!(read.iter().map(|sentence| &sentence["id"]).collect::<Vec<_>>(), ["1-1", "1-2", "2-1"]);
     }
 }
 
 #[test]
 fn the_dependencies_of_another_tag_set_are_kept() {
-    for (head, events) in [(3, ["公園で拾う", "栗を焼く"]), (7, ["拾う", "公園で栗を焼く"])]
-    {
-        let words =
-            [("公園", head), ("で", 1), ("拾っ", 5), ("た", 3), ("栗", 7), ("を", 5), ("焼く", 0)];
-        let rows = (1..)
-            .zip(words)
-            .map(|(id, (form, head))| format!("{id}\t{form}\t_\tX\t_\t_\t{head}\tdep\t_\t_\n"));
+    for (head, events) in [(3, ["公園で拾う", "栗を焼く"]), (7, ["拾う", "公園で栗を焼く"])] {
+        let words = [("公園", head), ("で", 1), ("拾っ", 5), ("た", 3), ("栗", 7), ("を", 5), ("焼く", 0)];
+        let rows = (1..).zip(words).map(|(id, (form, head))| format!("{id}\t{form}\t_\tX\t_\t_\t{head}\tdep\t_\t_\n"));
         let found = column(&sentences("a.conllu", &rows.collect::<String>()), "events", "event");
-        assert!(
-            found[0].ends_with(events[0]) && found[0].contains("公園") == (head == 3),
-            "{found:?}"
-        );
+        assert!(found[0].ends_with(events[0]) && found[0].contains("公園") == (head == 3), "{found:?}");
         assert_eq!(found[1], events[1]);
     }
 }
@@ -131,8 +115,7 @@ fn a_hidden_case_is_recovered() {
 #[test]
 fn a_long_paragraph_with_no_full_stop_loses_nothing() {
     let text = "雨が降って".repeat(40_000);
-    let read =
-        tsugi_analyze::format::knp::read("a.knp", &parsed("a.txt", &text, Format::Knp)).unwrap();
+    let read = tsugi_analyze::format::knp::read("a.knp", &parsed("a.txt", &text, Format::Knp)).unwrap();
     assert_eq!(read.iter().map(|sentence| &*sentence.text).collect::<String>(), text);
 }
 

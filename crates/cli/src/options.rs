@@ -123,16 +123,11 @@ pub struct ResourceOptions {
 impl ResourceOptions {
     /// Runs a job on a pool of the chosen number of threads.
     pub fn install<T: Send>(&self, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(self.threads.map_or(0, NonZeroUsize::get))
-            .build()?
-            .install(job)
+        rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, NonZeroUsize::get)).build()?.install(job)
     }
 
     /// The memory budget in bytes.
     pub fn memory(&self) -> usize {
-        self.memory.map_or_else(tsugi_api::default_memory, |size| {
-            size.as_u64().try_into().unwrap_or(usize::MAX)
-        })
+        self.memory.map_or_else(tsugi_api::default_memory, |size| size.as_u64().try_into().unwrap_or(usize::MAX))
     }
 }

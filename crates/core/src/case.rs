@@ -8,20 +8,7 @@ use strum::{FromRepr, VariantArray};
 /// assert_eq!(Case::from_particle("を"), Some(Case::Wo));
 /// assert_eq!(Case::Wo.name(), "ヲ");
 /// ```
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    FromRepr,
-    VariantArray,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, FromRepr, VariantArray)]
 #[repr(u8)]
 pub enum Case {
     /// が, the nominative.

@@ -8,18 +8,7 @@ use strum::{EnumString, FromRepr, IntoStaticStr, VariantArray};
 /// assert_eq!("人工物-食べ物".parse(), Ok(Category::Food));
 /// ```
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    EnumString,
-    IntoStaticStr,
-    FromRepr,
-    VariantArray,
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, EnumString, IntoStaticStr, FromRepr, VariantArray,
 )]
 #[repr(u8)]
 #[expect(missing_docs, reason = "each variant stands beside its name in the lexicon")]

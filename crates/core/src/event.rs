@@ -29,9 +29,7 @@ impl Event {
 
 impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.arguments
-            .iter()
-            .try_for_each(|(case, noun)| write!(f, "{noun}{}", case.particle()))?;
+        self.arguments.iter().try_for_each(|(case, noun)| write!(f, "{noun}{}", case.particle()))?;
         f.write_str(&self.predicate)
     }
 }

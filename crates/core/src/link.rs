@@ -108,9 +108,7 @@ impl FromStr for Link {
     type Err = ParseLinkError;
 
     fn from_str(text: &str) -> Result<Link, ParseLinkError> {
-        let case = |letter| {
-            LETTERS.iter().position(|&known| known == letter).map(|index| Case::MAIN[index])
-        };
+        let case = |letter| LETTERS.iter().position(|&known| known == letter).map(|index| Case::MAIN[index]);
         text.split_once('-')
             .and_then(|(first, second)| Link::new(case(first)?, case(second)?))
             .ok_or_else(|| ParseLinkError(text.to_owned()))
@@ -133,9 +131,7 @@ impl fmt::Display for Link {
 
 impl fmt::Display for Configuration {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.links()
-            .enumerate()
-            .try_for_each(|(n, link)| write!(f, "{}{link}", if n == 0 { "" } else { " " }))
+        self.links().enumerate().try_for_each(|(n, link)| write!(f, "{}{link}", if n == 0 { "" } else { " " }))
     }
 }
 

@@ -44,8 +44,7 @@ pub enum Relation {
 
 impl Relation {
     /// Every relation.
-    pub const ALL: [Relation; 4] =
-        [Relation::Sequence, Relation::Cause, Relation::Condition, Relation::Purpose];
+    pub const ALL: [Relation; 4] = [Relation::Sequence, Relation::Cause, Relation::Condition, Relation::Purpose];
 }
 
 /// A count of support sentences for each relation.

@@ -46,20 +46,12 @@ pub fn router(toolkit: Toolkit) -> Router {
         .with_state(Arc::new(toolkit))
 }
 
-fn by_query<P: DeserializeOwned + Send + 'static>(
-    endpoint: Endpoint<P>,
-) -> MethodRouter<Arc<Toolkit>> {
-    get(async move |State(toolkit), query: Result<Query<P>, QueryRejection>| {
-        run(endpoint, toolkit, query?.0).await
-    })
+fn by_query<P: DeserializeOwned + Send + 'static>(endpoint: Endpoint<P>) -> MethodRouter<Arc<Toolkit>> {
+    get(async move |State(toolkit), query: Result<Query<P>, QueryRejection>| run(endpoint, toolkit, query?.0).await)
 }
 
-fn by_body<P: DeserializeOwned + Send + 'static>(
-    endpoint: Endpoint<P>,
-) -> MethodRouter<Arc<Toolkit>> {
-    post(async move |State(toolkit), body: Result<Json<P>, JsonRejection>| {
-        run(endpoint, toolkit, body?.0).await
-    })
+fn by_body<P: DeserializeOwned + Send + 'static>(endpoint: Endpoint<P>) -> MethodRouter<Arc<Toolkit>> {
+    post(async move |State(toolkit), body: Result<Json<P>, JsonRejection>| run(endpoint, toolkit, body?.0).await)
 }
 
 async fn run<P: Send + 'static>(
@@ -72,18 +64,9 @@ async fn run<P: Send + 'static>(
 }
 
 /// A number that is within its limits, or the default.
-fn within(
-    name: &str,
-    given: Option<usize>,
-    default: usize,
-    limits: RangeInclusive<usize>,
-) -> Result<usize, Failure> {
-    let refusal = || {
-        Failure(
-            StatusCode::BAD_REQUEST,
-            format!("{name} must be from {} to {}", limits.start(), limits.end()),
-        )
-    };
+fn within(name: &str, given: Option<usize>, default: usize, limits: RangeInclusive<usize>) -> Result<usize, Failure> {
+    let refusal =
+        || Failure(StatusCode::BAD_REQUEST, format!("{name} must be from {} to {}", limits.start(), limits.end()));
     Some(given.unwrap_or(default)).filter(|number| limits.contains(number)).ok_or_else(refusal)
 }
 
@@ -176,17 +159,12 @@ fn entry(toolkit: &Toolkit, Pair { first, second }: Pair) -> Answer {
 }
 
 fn frames(toolkit: &Toolkit, Word { q, limit, nouns }: Word) -> Answer {
-    let (limit, nouns) =
-        (within("limit", limit, 10, 1..=MOST)?, within("nouns", nouns, 10, 1..=MOST)?);
+    let (limit, nouns) = (within("limit", limit, 10, 1..=MOST)?, within("nouns", nouns, 10, 1..=MOST)?);
     let Some(mut found) = describe::frames(toolkit, &q)? else {
         return Ok(json!({ "word": q, "backoff": false, "frames": [] }));
     };
     found.frames.truncate(limit);
-    found
-        .frames
-        .iter_mut()
-        .flat_map(|frame| &mut frame.slots)
-        .for_each(|slot| slot.nouns.truncate(nouns));
+    found.frames.iter_mut().flat_map(|frame| &mut frame.slots).for_each(|slot| slot.nouns.truncate(nouns));
     Ok(json!({ "word": found.word, "backoff": found.is_backoff, "frames": found.frames }))
 }
 
@@ -198,9 +176,7 @@ fn score(toolkit: &Toolkit, Pair { first, second }: Pair) -> Answer {
 fn analyze(toolkit: &Toolkit, Text { text }: Text) -> Answer {
     let options = input::Options { from: Some(input::Format::Text), ..input::Options::default() };
     let sources = [input::Source::from_bytes("text", text, &options)];
-    if let Err(refusal) =
-        sources[0].documents().and_then(|mut pieces| pieces.try_for_each(|piece| piece.map(drop)))
-    {
+    if let Err(refusal) = sources[0].documents().and_then(|mut pieces| pieces.try_for_each(|piece| piece.map(drop))) {
         return Err(Failure(StatusCode::BAD_REQUEST, format!("{refusal:#}")));
     }
     let (mut parsed, mut resolved) = (Vec::new(), Vec::new());

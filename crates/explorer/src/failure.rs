@@ -19,10 +19,7 @@ impl From<anyhow::Error> for Failure {
     fn from(error: anyhow::Error) -> Failure {
         // The cause may name files, which are the business of whoever runs the server.
         eprintln!("error: {error:#}");
-        Failure(
-            StatusCode::INTERNAL_SERVER_ERROR,
-            "the request failed; the server's terminal says why".into(),
-        )
+        Failure(StatusCode::INTERNAL_SERVER_ERROR, "the request failed; the server's terminal says why".into())
     }
 }
 

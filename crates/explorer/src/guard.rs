@@ -40,8 +40,7 @@ impl Hosts {
     }
 
     fn allow(&self, header: &str) -> bool {
-        let Some(authority) = header.parse::<Authority>().ok().filter(|_| !header.contains('@'))
-        else {
+        let Some(authority) = header.parse::<Authority>().ok().filter(|_| !header.contains('@')) else {
             return false;
         };
         match authority.host().trim_matches(['[', ']']).parse::<IpAddr>() {
@@ -54,19 +53,10 @@ impl Hosts {
         let text = |name| request.headers().get(name).and_then(|value| value.to_str().ok());
         let refuse = |status, reason: &str| Err(Failure(status, reason.to_owned()));
         if !text(header::HOST).is_some_and(|host| self.allow(host)) {
-            refuse(
-                StatusCode::FORBIDDEN,
-                "this host name is not served: `tsugi serve --allow-host NAME` adds one",
-            )
-        } else if request
-            .uri()
-            .path_and_query()
-            .is_some_and(|path| path.as_str().len() > LONGEST_ADDRESS)
-        {
+            refuse(StatusCode::FORBIDDEN, "this host name is not served: `tsugi serve --allow-host NAME` adds one")
+        } else if request.uri().path_and_query().is_some_and(|path| path.as_str().len() > LONGEST_ADDRESS) {
             refuse(StatusCode::URI_TOO_LONG, "the address is longer than the limit of 8 KiB")
-        } else if text(header::CONTENT_LENGTH).and_then(|length| length.parse::<usize>().ok())
-            > Some(LONGEST_BODY)
-        {
+        } else if text(header::CONTENT_LENGTH).and_then(|length| length.parse::<usize>().ok()) > Some(LONGEST_BODY) {
             refuse(StatusCode::PAYLOAD_TOO_LARGE, "the request is longer than the limit of 64 KiB")
         } else {
             Ok(())
@@ -79,9 +69,7 @@ pub async fn guard(State(hosts): State<Arc<Hosts>>, request: Request, next: Next
         Ok(()) => next.run(request).await,
         Err(failure) => failure.into_response(),
     };
-    response
-        .headers_mut()
-        .extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    response.headers_mut().extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
     response
 }
 
@@ -92,18 +80,12 @@ mod tests {
     #[test]
     fn only_its_own_names_are_served() {
         let hosts = Hosts::new([127, 0, 0, 1].into(), &["desk.test".into()]);
-        for host in ["localhost", "LOCALHOST:80", "127.0.0.1:8421", "[::1]:8421", "desk.test:8421"]
-        {
+        for host in ["localhost", "LOCALHOST:80", "127.0.0.1:8421", "[::1]:8421", "desk.test:8421"] {
             assert!(hosts.allow(host), "{host}");
         }
-        for host in [
-            "",
-            "other.test",
-            "localhost.other.test",
-            "127.0.0.1.other.test",
-            "other.test@localhost",
-            "192.0.2.1",
-        ] {
+        for host in
+            ["", "other.test", "localhost.other.test", "127.0.0.1.other.test", "other.test@localhost", "192.0.2.1"]
+        {
             assert!(!hosts.allow(host), "{host}");
         }
     }

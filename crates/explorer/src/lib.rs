@@ -35,8 +35,7 @@ impl Explorer {
     /// Listens on an address. Requests must name it by number or as `localhost`, or else use one of `host_names`.
     pub fn bind(toolkit: Toolkit, address: SocketAddr, host_names: &[String]) -> Result<Explorer> {
         toolkit.knowledge_base()?.meta()?;
-        let listener =
-            TcpListener::bind(address).with_context(|| format!("cannot listen on {address}"))?;
+        let listener = TcpListener::bind(address).with_context(|| format!("cannot listen on {address}"))?;
         Ok(Explorer { toolkit, listener, hosts: Hosts::new(address.ip(), host_names) })
     }
 
@@ -58,8 +57,6 @@ impl Explorer {
             .enable_all()
             .build()?;
         self.listener.set_nonblocking(true)?;
-        runtime.block_on(async {
-            Ok(axum::serve(tokio::net::TcpListener::from_std(self.listener)?, router).await?)
-        })
+        runtime.block_on(async { Ok(axum::serve(tokio::net::TcpListener::from_std(self.listener)?, router).await?) })
     }
 }

@@ -37,11 +37,8 @@ pub fn starting_points(kb: &KnowledgeBase) -> Result<Vec<String>> {
         let has_object = event.argument(Case::Wo).is_some_and(|noun| !noun.starts_with('〈'));
         if has_object { &mut with_object } else { &mut others }.insert(event.to_string());
     }
-    let events =
-        if with_object.len() < STARTING_POINTS { &with_object | &others } else { with_object };
-    best(events, STARTING_POINTS, |event| {
-        entries(kb, event).map(|[before, after]| (before + 1) * (after + 1))
-    })
+    let events = if with_object.len() < STARTING_POINTS { &with_object | &others } else { with_object };
+    best(events, STARTING_POINTS, |event| entries(kb, event).map(|[before, after]| (before + 1) * (after + 1)))
 }
 
 /// The events with a prefix that have the most entries.

@@ -10,10 +10,7 @@ macro_rules! files {
 const FILES: [(&str, &[(&str, &str)]); 4] = [
     ("text/html; charset=utf-8", &[("/", include_str!("../web/index.html"))]),
     ("image/svg+xml", files!("icon.svg")),
-    (
-        "text/css; charset=utf-8",
-        files!("styles/page.css", "styles/sketch.css", "styles/figures.css"),
-    ),
+    ("text/css; charset=utf-8", files!("styles/page.css", "styles/sketch.css", "styles/figures.css")),
     (
         "text/javascript; charset=utf-8",
         files!(

@@ -75,8 +75,7 @@ impl Extractor {
             let (_, chosen) = candidates.predict(weights);
             let scores = candidates.scores(weights).nth(chosen).unwrap_or_default();
             let links = explained(&scores, |link| {
-                let values =
-                    candidates.tables[chosen][link.index()].iter().zip(&weights[link.index()]);
+                let values = candidates.tables[chosen][link.index()].iter().zip(&weights[link.index()]);
                 Feature::VARIANTS
                     .iter()
                     .zip(values)
@@ -86,8 +85,7 @@ impl Extractor {
             let mut frames = candidates.frames;
             if self.method != Method::Combined {
                 let seconds = frames[1].len().max(1);
-                for (frames, chosen) in frames.iter_mut().zip([chosen / seconds, chosen % seconds])
-                {
+                for (frames, chosen) in frames.iter_mut().zip([chosen / seconds, chosen % seconds]) {
                     *frames = frames.get(chosen).copied().into_iter().collect();
                 }
             }
@@ -113,22 +111,17 @@ impl Extractor {
     }
 
     fn explain_network(&self, evidence: &Evidence) -> Vec<ExplainedLink> {
-        let (features, network) =
-            (Features::new(evidence, evidence.is_occurrence()), self.weights.network());
+        let (features, network) = (Features::new(evidence, evidence.is_occurrence()), self.weights.network());
         let activations = network.activations(features.in_rows(self.weights.index()));
         explained(&network.scores(&activations, &features.possible), |link| {
             let slope = network.slope(&activations, link.index());
-            let mut effects =
-                BTreeMap::from([("link".to_owned(), dot(&slope, &network.biases[link.index()]))]);
+            let mut effects = BTreeMap::from([("link".to_owned(), dot(&slope, &network.biases[link.index()]))]);
             for input in &features.inputs {
                 let row = self.weights.index().row(input.key).and_then(|row| network.rows.get(row));
                 let place = Scope::of(link).iter().position(|&scope| scope == input.scope);
                 if let (Some(row), Some(place)) = (row, place) {
-                    let name = format!(
-                        "{}{}",
-                        ["", "first-slot:", "second-slot:", ""][place],
-                        <&str>::from(input.name)
-                    );
+                    let name =
+                        format!("{}{}", ["", "first-slot:", "second-slot:", ""][place], <&str>::from(input.name));
                     *effects.entry(name).or_default() += input.value * dot(&slope, row);
                 }
             }
@@ -137,22 +130,15 @@ impl Extractor {
     }
 }
 
-fn explained(
-    scores: &PerLink<f32>,
-    effects: impl Fn(Link) -> Vec<(String, f32)>,
-) -> Vec<ExplainedLink> {
+fn explained(scores: &PerLink<f32>, effects: impl Fn(Link) -> Vec<(String, f32)>) -> Vec<ExplainedLink> {
     let links = Link::all().zip(Distribution::new(scores).marginals());
-    let links = links.filter(|&(_, probability)| probability >= WORTH_SHOWING).map(
-        |(link, probability)| {
-            let effects = effects(link)
-                .into_iter()
-                .map(|(name, effect)| Effect { name, effect: rounded(effect) });
-            let mut features: Vec<_> = effects.filter(|feature| feature.effect != 0.0).collect();
-            features.sort_by(|a, b| b.effect.abs().total_cmp(&a.effect.abs()));
-            features.truncate(MOST_FEATURES);
-            ExplainedLink { link, probability: rounded(probability), features }
-        },
-    );
+    let links = links.filter(|&(_, probability)| probability >= WORTH_SHOWING).map(|(link, probability)| {
+        let effects = effects(link).into_iter().map(|(name, effect)| Effect { name, effect: rounded(effect) });
+        let mut features: Vec<_> = effects.filter(|feature| feature.effect != 0.0).collect();
+        features.sort_by(|a, b| b.effect.abs().total_cmp(&a.effect.abs()));
+        features.truncate(MOST_FEATURES);
+        ExplainedLink { link, probability: rounded(probability), features }
+    });
     let mut links: Vec<_> = links.collect();
     links.sort_by(|a, b| b.probability.total_cmp(&a.probability));
     links

@@ -59,11 +59,7 @@ impl Extractor {
         frames: Vec<KnowledgeBase>,
     ) -> Result<Extractor> {
         let weights = Weights::new(model)?;
-        Ok(Extractor {
-            resources: Resources::new(analyzer, thesaurus, frames),
-            method: weights.method()?,
-            weights,
-        })
+        Ok(Extractor { resources: Resources::new(analyzer, thesaurus, frames), method: weights.method()?, weights })
     }
 
     /// Uses another method than the model's own.
@@ -87,8 +83,7 @@ impl Extractor {
         let parameters = self.weights.parameters();
         let (shared, probability) = if self.method == Method::Network {
             let features = Features::new(evidence, evidence.is_occurrence());
-            let (shared, probability) =
-                self.weights.network().predict(&features, self.weights.index());
+            let (shared, probability) = self.weights.network().predict(&features, self.weights.index());
             let calibration = parameters.calibration[usize::from(evidence.is_occurrence())];
             (shared, models::calibrate(probability, calibration))
         } else if let Some((candidates, weights)) = self.candidates(evidence) {
@@ -98,8 +93,7 @@ impl Extractor {
             (SAME_SUBJECT, parameters.majority.into())
         };
         let unknown = evidence.events().iter().filter(|event| !event.has_frames());
-        let probability =
-            unknown.fold(probability, |probability, _| probability * UNKNOWN_PREDICATE);
+        let probability = unknown.fold(probability, |probability, _| probability * UNKNOWN_PREDICATE);
         Answer { shared, probability: rounded(probability) }
     }
 
@@ -112,12 +106,7 @@ impl Extractor {
             Method::Joint => &parameters.joint,
             Method::Combined => &parameters.combined,
         };
-        Some((
-            Candidates::new(evidence, self.method == Method::Combined, |word| {
-                self.weights.idf(word)
-            }),
-            weights,
-        ))
+        Some((Candidates::new(evidence, self.method == Method::Combined, |word| self.weights.idf(word)), weights))
     }
 
     /// Gives an entry its shared arguments and participants, and thins out its examples, which `evidence` was
@@ -125,8 +114,7 @@ impl Extractor {
     pub fn finish(&self, entry: &mut Entry, evidence: &Evidence, disclosure: Disclosure) {
         Answer { shared: entry.shared, probability: entry.probability } = self.answer(evidence);
         entry.examples.truncate(evidence.sentences);
-        let private: Vec<_> =
-            entry.examples.iter().map(|example| is_private(&example.text)).collect();
+        let private: Vec<_> = entry.examples.iter().map(|example| is_private(&example.text)).collect();
         let may_store = |index: usize, noun: &str| {
             private.get(index) == Some(&false)
                 && match disclosure {
@@ -135,29 +123,16 @@ impl Extractor {
                 }
         };
         let naming = Naming { evidence, classes: &entry.classes, may_store: &may_store };
-        entry.participants = entry
-            .shared
-            .links()
-            .map(|link| Participant { link, nouns: naming.nouns(link) })
-            .collect();
-        let mut examples: Vec<_> =
-            std::mem::take(&mut entry.examples).into_iter().enumerate().collect();
+        entry.participants = entry.shared.links().map(|link| Participant { link, nouns: naming.nouns(link) }).collect();
+        let mut examples: Vec<_> = std::mem::take(&mut entry.examples).into_iter().enumerate().collect();
         if let Disclosure::Examples = disclosure {
-            examples.retain(|(index, example)| {
-                !private[*index] && example.text.len() <= LONGEST_EXAMPLE
-            });
+            examples.retain(|(index, example)| !private[*index] && example.text.len() <= LONGEST_EXAMPLE);
             // The best example is short, and has the two clauses next to each other.
             examples.sort_by_cached_key(|(index, example)| {
-                let occurrence =
-                    evidence.occurrences.iter().find(|occurrence| occurrence.index == *index);
-                (
-                    occurrence.is_none_or(|occurrence| occurrence.distance.abs() > 1),
-                    example.text.len() / 90,
-                )
+                let occurrence = evidence.occurrences.iter().find(|occurrence| occurrence.index == *index);
+                (occurrence.is_none_or(|occurrence| occurrence.distance.abs() > 1), example.text.len() / 90)
             });
-            entry
-                .examples
-                .extend(examples.into_iter().take(MOST_EXAMPLES).map(|(_, example)| example));
+            entry.examples.extend(examples.into_iter().take(MOST_EXAMPLES).map(|(_, example)| example));
         }
     }
 }

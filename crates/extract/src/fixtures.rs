@@ -6,9 +6,8 @@ use tsugi_core::{Frame, NounCount, Slot};
 pub fn frame(id: &str, slots: &str) -> Frame {
     let slots = slots.split("; ").map(|slot| {
         let words: Vec<_> = slot.split(' ').collect();
-        let nouns = words[1..]
-            .chunks(2)
-            .map(|noun| NounCount { noun: noun[0].into(), count: noun[1].parse().unwrap() });
+        let nouns =
+            words[1..].chunks(2).map(|noun| NounCount { noun: noun[0].into(), count: noun[1].parse().unwrap() });
         let nouns: Vec<_> = nouns.collect();
         Slot { case: words[0].into(), count: nouns.iter().map(|noun| noun.count).sum(), nouns }
     });

@@ -30,9 +30,9 @@ impl FromStr for SharedArgument {
         let error = || ParseLinkError(text.to_owned());
         let plain = text.trim_end_matches(['\'', '’', '′']);
         let (firsts, seconds) = plain.split_once('-').ok_or_else(error)?;
-        let links = firsts.split('/').flat_map(|first| {
-            seconds.split('/').map(move |second| format!("{first}-{second}").parse::<Link>())
-        });
+        let links = firsts
+            .split('/')
+            .flat_map(|first| seconds.split('/').map(move |second| format!("{first}-{second}").parse::<Link>()));
         let links = links.collect::<Result<_, _>>().map_err(|_| error())?;
         Ok(SharedArgument { links, quasi: plain.len() < text.len() })
     }
@@ -57,9 +57,7 @@ impl Label {
         let mut products = vec![Configuration::default()];
         for argument in &self.0 {
             let extend = |&product: &Configuration| {
-                argument
-                    .standard_set()
-                    .map(move |link| link.map_or(product, |link| product.with(link)))
+                argument.standard_set().map(move |link| link.map_or(product, |link| product.with(link)))
             };
             products = products.iter().flat_map(extend).collect();
             products.sort_unstable();
@@ -68,8 +66,7 @@ impl Label {
         products.retain(|&product| matching::is_one_to_one(product));
         if products.is_empty() {
             let entailed = self.entailed().0;
-            products
-                .extend(matching::configurations().iter().filter(|part| part.0 & !entailed == 0));
+            products.extend(matching::configurations().iter().filter(|part| part.0 & !entailed == 0));
             let most = products.iter().map(|part| part.0.count_ones()).max();
             products.retain(|part| Some(part.0.count_ones()) == most);
         }
@@ -99,16 +96,12 @@ mod tests {
 
     fn standard_set(text: &str) -> Vec<String> {
         let argument: SharedArgument = text.parse().unwrap();
-        argument
-            .standard_set()
-            .map(|link| link.map_or("φ".into(), |link| link.to_string()))
-            .collect()
+        argument.standard_set().map(|link| link.map_or("φ".into(), |link| link.to_string())).collect()
     }
 
     fn configurations(text: &str) -> Vec<String> {
         let label: Label = text.parse().unwrap();
-        let mut set: Vec<_> =
-            label.standard_configurations().iter().map(ToString::to_string).collect();
+        let mut set: Vec<_> = label.standard_configurations().iter().map(ToString::to_string).collect();
         set.sort();
         set
     }
@@ -125,10 +118,7 @@ mod tests {
         assert_eq!(configurations("g-g"), ["g-g"]);
         assert_eq!(configurations("g-g w-d'"), ["g-g", "g-g w-d"]);
         assert_eq!(configurations("g-g n-n/w"), ["g-g n-n", "g-g n-w"]);
-        assert_eq!(
-            configurations("g-g w-d' n-n/w"),
-            ["g-g n-n", "g-g n-w", "g-g w-d n-n", "g-g w-d n-w"]
-        );
+        assert_eq!(configurations("g-g w-d' n-n/w"), ["g-g n-n", "g-g n-w", "g-g w-d n-n", "g-g w-d n-w"]);
     }
 
     #[test]
@@ -140,8 +130,6 @@ mod tests {
     #[test]
     fn nothing_and_nonsense() {
         assert_eq!(configurations("φ"), [""]);
-        assert!(
-            ["g", "g-x", "g-/w", "g-g-g", "g'-g"].iter().all(|text| text.parse::<Label>().is_err())
-        );
+        assert!(["g", "g-x", "g-/w", "g-g-g", "g'-g"].iter().all(|text| text.parse::<Label>().is_err()));
     }
 }

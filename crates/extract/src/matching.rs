@@ -27,9 +27,7 @@ pub fn configurations() -> &'static [Configuration] {
     static ALL: LazyLock<Vec<Configuration>> = LazyLock::new(|| {
         (0..4).fold(vec![Configuration::default()], |partial, first| {
             let choices = [0, 1, 2, 4, 8].map(|second: u16| second << (4 * first));
-            let extended = partial
-                .iter()
-                .flat_map(|so_far| choices.map(|link| Configuration(so_far.0 | link)));
+            let extended = partial.iter().flat_map(|so_far| choices.map(|link| Configuration(so_far.0 | link)));
             extended.filter(|&extended| is_one_to_one(extended)).collect()
         })
     });
@@ -90,8 +88,7 @@ impl Distribution {
             forward[first + 1] = forward[first];
             for second in 0..4 {
                 for used in without(second) {
-                    forward[first + 1][used | 1 << second] +=
-                        forward[first][used] * weights[4 * first + second];
+                    forward[first + 1][used | 1 << second] += forward[first][used] * weights[4 * first + second];
                 }
             }
         }
@@ -105,8 +102,7 @@ impl Distribution {
 
     /// The probability of one configuration.
     pub fn probability(&self, configuration: Configuration) -> f64 {
-        configuration.links().map(|link| self.weights[link.index()]).product::<f64>()
-            / self.partition
+        configuration.links().map(|link| self.weights[link.index()]).product::<f64>() / self.partition
     }
 
     /// The probability of each link.
@@ -138,8 +134,7 @@ mod tests {
     fn there_are_209_configurations() {
         let mut listed = configurations().to_vec();
         listed.sort();
-        let all: Vec<_> =
-            (0..=u16::MAX).map(Configuration).filter(|&set| is_one_to_one(set)).collect();
+        let all: Vec<_> = (0..=u16::MAX).map(Configuration).filter(|&set| is_one_to_one(set)).collect();
         assert_eq!((listed.len(), listed), (209, all));
     }
 

@@ -96,10 +96,8 @@ impl Naming<'_> {
     pub fn nouns(&self, link: Link) -> Vec<String> {
         let (sides, cases) = (self.evidence.sides(), cases(link));
         let overt = [0, 1].map(|side| sides[side].overt[cases[side]].as_ref());
-        let is_name = |noun: &&Filler| {
-            !noun.word.starts_with('〈')
-                && !matches!(noun.kind, NounKind::Pronoun | NounKind::Formal)
-        };
+        let is_name =
+            |noun: &&Filler| !noun.word.starts_with('〈') && !matches!(noun.kind, NounKind::Pronoun | NounKind::Formal);
         if let Some(noun) = overt.into_iter().flatten().find(is_name) {
             return vec![noun.word.to_string()];
         }
@@ -132,11 +130,7 @@ impl Naming<'_> {
                 (Some(a), Some(b)) => a.noun.is_same(&b.noun).then_some(&a.noun)?,
                 (Some(only), None) | (None, Some(only)) => &only.noun,
                 (None, None) => {
-                    &occurrence
-                        .mentions
-                        .iter()
-                        .find(|other| other.cases[0][i] * other.cases[1][j] > 0.4)?
-                        .noun
+                    &occurrence.mentions.iter().find(|other| other.cases[0][i] * other.cases[1][j] > 0.4)?.noun
                 }
             };
             Some((occurrence.index, noun))
@@ -154,9 +148,7 @@ impl Naming<'_> {
         let sides = self.evidence.sides();
         let sentences = self.evidence.occurrences.len();
         mentions.retain(|&(index, noun)| {
-            noun.kind == NounKind::Common
-                && !is_vague(&noun.word)
-                && (self.may_store)(index, &noun.word)
+            noun.kind == NounKind::Common && !is_vague(&noun.word) && (self.may_store)(index, &noun.word)
         });
         mentions.sort_by_key(|(_, noun)| noun.keys[0]);
         let scored = mentions.chunk_by(|a, b| a.1.keys[0] == b.1.keys[0]).filter_map(|same| {
@@ -217,10 +209,7 @@ fn of_frames(sides: [&Side; 2], cases: [usize; 2]) -> impl Iterator<Item = &str>
                 None => theirs.counts(noun.key)[cases[other]],
             };
             if count > 0.0 && count * noun.count > 3.0 && !is_vague(&noun.word) {
-                scored.push((
-                    noun.count / slot.count.max(1.0) * count / total.max(1.0),
-                    noun.word.as_str(),
-                ));
+                scored.push((noun.count / slot.count.max(1.0) * count / total.max(1.0), noun.word.as_str()));
             }
         }
     }

@@ -17,16 +17,13 @@ pub fn is_private(text: &str) -> bool {
     for c in text.chars() {
         match c {
             '@' => return true,
-            '0'..='9' | '〇' | '一' | '二' | '三' | '四' | '五' | '六' | '七' | '八' | '九' =>
-            {
+            '0'..='9' | '〇' | '一' | '二' | '三' | '四' | '五' | '六' | '七' | '八' | '九' => {
                 (digits, separators) = (digits + 1, 0);
                 if digits == LONG_NUMBER {
                     return true;
                 }
             }
-            '-' | '‐'..='―' | '−' | 'ー' | ' ' | '(' | ')' | '.' | ',' | '/' | '・' | 'の'
-                if separators < 3 =>
-            {
+            '-' | '‐'..='―' | '−' | 'ー' | ' ' | '(' | ')' | '.' | ',' | '/' | '・' | 'の' if separators < 3 => {
                 separators += 1
             }
             _ => digits = 0,
@@ -53,8 +50,7 @@ mod tests {
         ] {
             assert!(is_private(text), "{text}");
         }
-        for text in ["1998年12月31日に帰った", "一二三の三で跳んだ", "37.5度の熱が出た"]
-        {
+        for text in ["1998年12月31日に帰った", "一二三の三で跳んだ", "37.5度の熱が出た"] {
             assert!(!is_private(text), "{text}");
         }
     }

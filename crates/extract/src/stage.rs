@@ -24,12 +24,7 @@ impl<'a> Finish<'a> {
     pub const SIDES: &'static [Stream] = &[VOCABULARY];
 
     /// The stage that writes to `output`.
-    pub fn new(
-        extractor: &'a Extractor,
-        context: &Context,
-        sides: &dyn Sides,
-        output: Stream,
-    ) -> Result<Finish<'a>> {
+    pub fn new(extractor: &'a Extractor, context: &Context, sides: &dyn Sides, output: Stream) -> Result<Finish<'a>> {
         let vocabulary = (!context.settings.examples).then(|| Vocabulary::load(context, sides));
         Ok(Finish { extractor, vocabulary: vocabulary.transpose()?, output })
     }
@@ -48,17 +43,10 @@ struct Finisher<'a> {
 }
 
 impl Reducer for Finisher<'_> {
-    fn reduce(
-        &mut self,
-        _key: &[u8],
-        values: &mut dyn Values,
-        output: &mut dyn Output,
-    ) -> Result<()> {
+    fn reduce(&mut self, _key: &[u8], values: &mut dyn Values, output: &mut dyn Output) -> Result<()> {
         let Finish { extractor, vocabulary, output: stream } = self.stage;
-        let may_store =
-            |noun: &str| vocabulary.as_ref().is_some_and(|vocabulary| vocabulary.may_store(noun));
-        let disclosure =
-            if vocabulary.is_some() { Disclosure::Nouns(&may_store) } else { Disclosure::Examples };
+        let may_store = |noun: &str| vocabulary.as_ref().is_some_and(|vocabulary| vocabulary.may_store(noun));
+        let disclosure = if vocabulary.is_some() { Disclosure::Nouns(&may_store) } else { Disclosure::Examples };
         while let Some(value) = values.next()? {
             let mut entry: Entry = postcard::from_bytes(value)?;
             let evidence = self.gatherer.gather_entry(&entry)?;

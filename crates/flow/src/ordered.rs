@@ -51,8 +51,7 @@ pub fn ordered<T, S, U: Send>(
             scope.spawn(|| {
                 let mut buffers = None;
                 while let Some((item, result)) = take() {
-                    let mapped =
-                        item.and_then(|item| map(buffers.get_or_insert_with(&state), item));
+                    let mapped = item.and_then(|item| map(buffers.get_or_insert_with(&state), item));
                     // Nobody listens once an earlier item has failed.
                     let _ = result.send(mapped);
                 }

@@ -27,14 +27,7 @@ pub struct Shuffle<B> {
 impl<B: Blocks> Shuffle<B> {
     /// A shuffle that holds about `memory` bytes.
     pub fn new(blocks: B, partitions: usize, memory: usize) -> Shuffle<B> {
-        Shuffle {
-            blocks,
-            partitions,
-            memory,
-            block_size: 0,
-            streams: Vec::new(),
-            scratch: Vec::new(),
-        }
+        Shuffle { blocks, partitions, memory, block_size: 0, streams: Vec::new(), scratch: Vec::new() }
     }
 
     /// Writes the records that are still held.
@@ -73,11 +66,7 @@ impl<B: Blocks> Output for Shuffle<B> {
 }
 
 /// Gives a reducer each key of `sorted`, with its values.
-pub fn reduce(
-    sorted: &mut Sorted,
-    reducer: &mut dyn Reducer,
-    output: &mut dyn Output,
-) -> Result<()> {
+pub fn reduce(sorted: &mut Sorted, reducer: &mut dyn Reducer, output: &mut dyn Output) -> Result<()> {
     let mut key = Vec::new();
     sorted.next()?;
     while let Some((next, _)) = sorted.current() {

@@ -48,12 +48,7 @@ pub trait Stage: Sync {
 /// One worker of a stage. Which keys it gets is arbitrary, so what it holds between keys must add up: partial counts.
 pub trait Reducer {
     /// Handles all records of one key.
-    fn reduce(
-        &mut self,
-        key: &[u8],
-        values: &mut dyn Values,
-        output: &mut dyn Output,
-    ) -> Result<()>;
+    fn reduce(&mut self, key: &[u8], values: &mut dyn Values, output: &mut dyn Output) -> Result<()>;
 
     /// Emits whatever the worker still holds.
     fn flush(&mut self, _output: &mut dyn Output) -> Result<()> {

@@ -8,8 +8,7 @@ use std::{
 use anyhow::{Result, anyhow, ensure};
 use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 use tsugi_flow::{
-    Damaged, Disk, Memory, Output, Producer, Reducer, Report, Sorted, Sorter, Stage, Stream,
-    Values, batches, ordered,
+    Damaged, Disk, Memory, Output, Producer, Reducer, Report, Sorted, Sorter, Stage, Stream, Values, batches, ordered,
 };
 
 type Records = Vec<(Vec<u8>, Vec<u8>)>;
@@ -29,8 +28,7 @@ fn on_threads<T: Send>(threads: usize, job: impl FnOnce() -> T + Send) -> T {
 /// Fields that often agree for long, and hold the bytes that pad or mark a digit.
 fn field() -> impl Strategy<Value = Vec<u8>> {
     let tail = vec(prop::sample::select(&[0u8, 1, 255][..]), 0..4);
-    (prop::sample::select(&[0, 5, 7, 13, 130][..]), tail)
-        .prop_map(|(same, tail)| [vec![0; same], tail].concat())
+    (prop::sample::select(&[0, 5, 7, 13, 130][..]), tail).prop_map(|(same, tail)| [vec![0; same], tail].concat())
 }
 
 proptest! {
@@ -56,8 +54,7 @@ fn results_before_the_first_error_arrive_in_order() {
             seen.extend(batch);
             Ok(())
         };
-        let end =
-            on_threads(threads, || ordered(batches(items, 7, |_| 1), || (), |(), b| Ok(b), sink));
+        let end = on_threads(threads, || ordered(batches(items, 7, |_| 1), || (), |(), b| Ok(b), sink));
         assert_eq!(end.unwrap_err().to_string(), "bad 4321");
         assert_eq!(seen, (0..4321).collect::<Vec<_>>());
     }
@@ -65,9 +62,7 @@ fn results_before_the_first_error_arrive_in_order() {
 
 #[test]
 fn a_failing_sink_stops_an_endless_input() {
-    let end = on_threads(3, || {
-        ordered((0..).map(Ok), || (), |(), n: u64| Ok(n), |_| Err(anyhow!("full")))
-    });
+    let end = on_threads(3, || ordered((0..).map(Ok), || (), |(), n: u64| Ok(n), |_| Err(anyhow!("full"))));
     assert_eq!(end.unwrap_err().to_string(), "full");
 }
 
@@ -102,12 +97,7 @@ impl Stage for Digest {
 }
 
 impl Reducer for Digest {
-    fn reduce(
-        &mut self,
-        key: &[u8],
-        values: &mut dyn Values,
-        output: &mut dyn Output,
-    ) -> Result<()> {
+    fn reduce(&mut self, key: &[u8], values: &mut dyn Values, output: &mut dyn Output) -> Result<()> {
         let mut digest = 0u64;
         while let Some(value) = values.next()?.filter(|value| !value.starts_with(b"9")) {
             digest = value.iter().fold(digest, |sum, &byte| sum.wrapping_mul(31) ^ u64::from(byte));

@@ -31,12 +31,7 @@ impl<F: Fn(&[u8], &mut dyn Values, &mut dyn Output) -> Result<()> + Sync> Stage 
 }
 
 impl<F: Fn(&[u8], &mut dyn Values, &mut dyn Output) -> Result<()>> Reducer for &Stateless<F> {
-    fn reduce(
-        &mut self,
-        key: &[u8],
-        values: &mut dyn Values,
-        output: &mut dyn Output,
-    ) -> Result<()> {
+    fn reduce(&mut self, key: &[u8], values: &mut dyn Values, output: &mut dyn Output) -> Result<()> {
         (self.0)(key, values, output)
     }
 }

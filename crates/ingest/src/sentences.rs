@@ -95,26 +95,20 @@ pub trait Collector {
 /// Feeds a passage to the first step.
 pub fn spread(passage: &Passage, output: &mut dyn Output) -> Result<()> {
     output.emit(SENTENCES, &[DOCUMENT, &passage.document.to_be_bytes()].concat(), b"")?;
-    let part =
-        |number: u64| hash([passage.document.to_le_bytes(), number.to_le_bytes()].as_flattened());
+    let part = |number: u64| hash([passage.document.to_le_bytes(), number.to_le_bytes()].as_flattened());
     let work = part(passage.index / WORK_PASSAGES);
     let mut value = Vec::new();
     for (position, (text, structure)) in passage.sentences.iter().enumerate() {
         let previous = position.checked_sub(1).map(|before| {
             let (text, earlier) = &passage.sentences[before];
             let main = earlier.main.map(|main| &earlier.predicates[main]);
-            let paired =
-                main.is_some_and(|main| pairs::across_sentences(main, structure).is_some());
+            let paired = main.is_some_and(|main| pairs::across_sentences(main, structure).is_some());
             Previous { text: if paired { text } else { "" }, main, content: &earlier.content }
         });
-        let stretch =
-            part(passage.index * PASSAGE_SENTENCES as u64 + (position / STRETCH_SENTENCES) as u64);
+        let stretch = part(passage.index * PASSAGE_SENTENCES as u64 + (position / STRETCH_SENTENCES) as u64);
         value.clear();
         value.extend(passage.document.to_be_bytes());
-        append(
-            &mut value,
-            &Occurrence { work, stretch, text, record: passage.record, structure, previous },
-        );
+        append(&mut value, &Occurrence { work, stretch, text, record: passage.record, structure, previous });
         output.emit(SENTENCES, &hash(normalize(text).trim()).to_be_bytes(), &value)?;
     }
     crate::association::spread(passage, output)
@@ -134,12 +128,7 @@ impl Stage for Observe {
             Box::new(GenitiveCollector::default()),
             Box::new(TransactionCollector::new(&self.0.thesaurus)),
         ];
-        Box::new(Observer {
-            collectors,
-            first: Vec::new(),
-            documents: Vec::new(),
-            totals: Totals::default(),
-        })
+        Box::new(Observer { collectors, first: Vec::new(), documents: Vec::new(), totals: Totals::default() })
     }
 }
 
@@ -151,12 +140,7 @@ struct Observer<'a> {
 }
 
 impl Reducer for Observer<'_> {
-    fn reduce(
-        &mut self,
-        key: &[u8],
-        values: &mut dyn Values,
-        output: &mut dyn Output,
-    ) -> Result<()> {
+    fn reduce(&mut self, key: &[u8], values: &mut dyn Values, output: &mut dyn Output) -> Result<()> {
         self.totals.digest = self.totals.digest.wrapping_add(hash(key));
         if key.starts_with(DOCUMENT) {
             self.totals.documents += 1;
@@ -166,8 +150,7 @@ impl Reducer for Observer<'_> {
         while self.documents.len() < Distinct::EXACT
             && let Some(value) = values.next()?
         {
-            let (document, occurrence) =
-                value.split_first_chunk().context("a sentence record is cut short")?;
+            let (document, occurrence) = value.split_first_chunk().context("a sentence record is cut short")?;
             if self.documents.is_empty() {
                 occurrence.clone_into(&mut self.first);
             }

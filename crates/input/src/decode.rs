@@ -20,17 +20,12 @@ fn head(stream: &mut impl BufRead, length: u64) -> io::Result<Vec<u8>> {
 }
 
 /// Every member of a compressed stream, or a plain one as it is. A pipe has no name, so its first bytes decide.
-pub fn decompressed(
-    stored: impl Read + Send + 'static,
-    named: Option<Compression>,
-) -> io::Result<Stream> {
+pub fn decompressed(stored: impl Read + Send + 'static, named: Option<Compression>) -> io::Result<Stream> {
     let mut stored = BufReader::with_capacity(BUFFER, stored);
     let head = head(&mut stored, 6)?;
     let compression = match head[..] {
         [0x1f, 0x8b, ..] => Some(Compression::Gzip),
-        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
-            Some(Compression::Zstd)
-        }
+        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Some(Compression::Zstd),
         [0xfd, b'7', b'z', b'X', b'Z', 0] => Some(Compression::Xz),
         _ => named,
     };

@@ -10,11 +10,9 @@ pub fn is_japanese(text: &str) -> bool {
     let bytes = text.as_bytes();
     // Counting by UTF-8 prefixes needs no decoding, and compiles to vector instructions.
     let kana = bytes.iter().zip(bytes.iter().skip(1)).filter(|&(&lead, &next)| {
-        (lead == 0xe3) & (next.wrapping_sub(0x81) < 3)
-            | (lead == 0xef) & (next.wrapping_sub(0xbd) < 2)
+        (lead == 0xe3) & (next.wrapping_sub(0x81) < 3) | (lead == 0xef) & (next.wrapping_sub(0xbd) < 2)
     });
     let kana = kana.count();
-    let quarters: usize =
-        bytes.iter().map(|&b| usize::from(b < 0x80) + 4 * usize::from(b >= 0xc0)).sum();
+    let quarters: usize = bytes.iter().map(|&b| usize::from(b < 0x80) + 4 * usize::from(b >= 0xc0)).sum();
     kana > 0 && kana * 80 >= quarters
 }

@@ -65,8 +65,7 @@ impl Lines {
             if self.bytes.len() > MAX_RECORD {
                 continue;
             }
-            let Some(text) = UTF_8.decode_without_bom_handling_and_without_replacement(&self.bytes)
-            else {
+            let Some(text) = UTF_8.decode_without_bom_handling_and_without_replacement(&self.bytes) else {
                 self.source.reject(self.number, undecodable(&self.source))?;
                 continue;
             };

@@ -128,9 +128,7 @@ impl Compression {
     /// A file name without the extension of its compression, and that compression.
     pub fn strip(name: &str) -> (&str, Option<Compression>) {
         let split = name.rsplit_once('.');
-        split
-            .and_then(|(stem, last)| Some((stem, Some(last.parse().ok()?))))
-            .unwrap_or((name, None))
+        split.and_then(|(stem, last)| Some((stem, Some(last.parse().ok()?)))).unwrap_or((name, None))
     }
 }
 
@@ -166,8 +164,7 @@ impl FromStr for Encoding {
         };
         let known = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
         known.map(Encoding).ok_or_else(|| {
-            "the usual encodings are utf-8, shift_jis, euc-jp, iso-2022-jp, utf-16le and utf-16be"
-                .to_owned()
+            "the usual encodings are utf-8, shift_jis, euc-jp, iso-2022-jp, utf-16le and utf-16be".to_owned()
         })
     }
 }

@@ -129,12 +129,7 @@ impl Source {
     /// Bytes in memory, read as a file of this name would be.
     pub fn from_bytes(name: &str, bytes: impl AsRef<[u8]>, options: &Options) -> Source {
         let bytes = bytes.as_ref();
-        Source::new(
-            name.to_owned(),
-            Origin::Memory(bytes.into()),
-            Some(bytes.len() as u64),
-            options,
-        )
+        Source::new(name.to_owned(), Origin::Memory(bytes.into()), Some(bytes.len() as u64), options)
     }
 
     fn new(name: String, origin: Origin, size: Option<u64>, options: &Options) -> Source {
@@ -242,8 +237,7 @@ impl Source {
             return Ok(Box::new(io::empty()));
         }
         let named = Compression::strip(self.name()).1.filter(|_| self.0.options.from.is_none());
-        decode::decompressed(Counted(stored, self.clone()), named)
-            .with_context(|| self.unreadable())
+        decode::decompressed(Counted(stored, self.clone()), named).with_context(|| self.unreadable())
     }
 
     pub(crate) fn restart(&self) {

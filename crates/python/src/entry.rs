@@ -69,8 +69,7 @@ impl Entry {
     ) -> Result<Object<'py>> {
         Ok(match &self.0 {
             Source::Stored { reader, found, examples } => {
-                read(&reader.get().stored(found.number)?, found, *examples)?
-                    .into_bound_py_any(py)?
+                read(&reader.get().stored(found.number)?, found, *examples)?.into_bound_py_any(py)?
             }
             Source::Record(record) => record.bind(py).get_item(name)?.into_bound_py_any(py)?,
         })
@@ -139,9 +138,7 @@ impl Entry {
     fn classes<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
         self.field(py, "classes", |entry, _, _| {
             let classes = entry.classes()?.into_iter();
-            classes
-                .map(|one| named_nouns(py, intern!(py, "class"), one.class, one.nouns))
-                .collect::<Result<Vec<_>>>()
+            classes.map(|one| named_nouns(py, intern!(py, "class"), one.class, one.nouns)).collect::<Result<Vec<_>>>()
         })
     }
 
@@ -154,10 +151,7 @@ impl Entry {
     fn relations<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
         self.field(py, "relations", |entry, _, _| {
             let counts = PyDict::new(py);
-            entry
-                .relations
-                .iter()
-                .try_for_each(|(relation, count)| counts.set_item(<&str>::from(relation), count))?;
+            entry.relations.iter().try_for_each(|(relation, count)| counts.set_item(<&str>::from(relation), count))?;
             Ok((!counts.is_empty()).then_some(counts))
         })
     }
@@ -187,8 +181,7 @@ impl Entry {
     #[getter]
     fn example_records<'py>(&self, py: Python<'py>) -> Result<Object<'py>> {
         self.field(py, "example_records", |entry, _, limit| {
-            let records: Vec<_> =
-                entry.examples(limit)?.into_iter().map(|example| example.record).collect();
+            let records: Vec<_> = entry.examples(limit)?.into_iter().map(|example| example.record).collect();
             Ok(records.iter().any(Option::is_some).then_some(records))
         })
     }

@@ -71,12 +71,7 @@ fn role(before: bool, then: Option<String>, noun: bool) -> anyhow::Result<Role> 
 impl Reader {
     #[new]
     #[pyo3(signature = (path=None, *, models=Vec::new(), dictionary=None, backoff=true))]
-    fn new(
-        path: Option<PathBuf>,
-        models: Vec<PathBuf>,
-        dictionary: Option<PathBuf>,
-        backoff: bool,
-    ) -> Result<Reader> {
+    fn new(path: Option<PathBuf>, models: Vec<PathBuf>, dictionary: Option<PathBuf>, backoff: bool) -> Result<Reader> {
         let mut toolkit = Toolkit::new(Parts::with_models(&models)?).with_backoff(backoff);
         if let Some(path) = &path {
             toolkit = toolkit.with_knowledge_base(KnowledgeBase::open(path)?);
@@ -117,11 +112,7 @@ impl Reader {
             limit,
         };
         let mut searcher = Searcher::new(&this.get().toolkit)?;
-        Ok(searcher
-            .lookup(query, &options)?
-            .iter()
-            .map(|hit| Entry::stored(this, hit.into(), examples))
-            .collect())
+        Ok(searcher.lookup(query, &options)?.iter().map(|hit| Entry::stored(this, hit.into(), examples)).collect())
     }
 
     #[pyo3(signature = (
@@ -157,18 +148,10 @@ impl Reader {
                 &queries,
                 progress,
                 || Searcher::new(toolkit),
-                |searcher, query| {
-                    Ok(searcher
-                        .lookup(query, &options)?
-                        .iter()
-                        .map(Found::from)
-                        .collect::<Vec<_>>())
-                },
+                |searcher, query| Ok(searcher.lookup(query, &options)?.iter().map(Found::from).collect::<Vec<_>>()),
             )
         })?;
-        let entries = |found: Vec<Found>| {
-            found.into_iter().map(|found| Entry::stored(this, found, examples)).collect()
-        };
+        let entries = |found: Vec<Found>| found.into_iter().map(|found| Entry::stored(this, found, examples)).collect();
         Ok(answers.into_iter().map(entries).collect())
     }
 
@@ -182,12 +165,7 @@ impl Reader {
         Ok(as_printed(Scorer::new(&self.toolkit)?.score(first, second)?))
     }
 
-    fn _score_many(
-        &self,
-        py: Python,
-        pairs: Vec<[PyBackedStr; 2]>,
-        threads: Option<usize>,
-    ) -> Result<Vec<f64>> {
+    fn _score_many(&self, py: Python, pairs: Vec<[PyBackedStr; 2]>, threads: Option<usize>) -> Result<Vec<f64>> {
         job::run(py, threads, |progress| {
             job::map(
                 &pairs,
@@ -220,39 +198,20 @@ impl Reader {
         Ok(serde_json::to_string(&frames.unwrap_or_default())?)
     }
 
-    fn _shared_arguments(
-        &self,
-        py: Python,
-        inputs: Inputs,
-        explain: bool,
-        threads: Option<usize>,
-    ) -> Result<Output> {
+    fn _shared_arguments(&self, py: Python, inputs: Inputs, explain: bool, threads: Option<usize>) -> Result<Output> {
         print(py, inputs, threads, |sources, out, progress| {
-            let job =
-                pairs::Job::new(&self.toolkit, pairs::Options { explain, ..Default::default() })?;
+            let job = pairs::Job::new(&self.toolkit, pairs::Options { explain, ..Default::default() })?;
             job.write(pairs::read(sources), out, progress).map(drop)
         })
     }
 
-    fn _parse(
-        &self,
-        py: Python,
-        inputs: Inputs,
-        to: &str,
-        threads: Option<usize>,
-    ) -> Result<Output> {
+    fn _parse(&self, py: Python, inputs: Inputs, to: &str, threads: Option<usize>) -> Result<Output> {
         print(py, inputs, threads, |sources, out, progress| {
             parse::write(&self.toolkit, sources, choice("to", to)?, out, progress)
         })
     }
 
-    fn _resolve(
-        &self,
-        py: Python,
-        inputs: Inputs,
-        to: &str,
-        threads: Option<usize>,
-    ) -> Result<Output> {
+    fn _resolve(&self, py: Python, inputs: Inputs, to: &str, threads: Option<usize>) -> Result<Output> {
         print(py, inputs, threads, |sources, out, progress| {
             resolve::write(&self.toolkit, sources, choice("to", to)?, out, progress)
         })
@@ -274,11 +233,7 @@ impl Reader {
             let (sources, mut settings) = (inputs.sources()?, build::Settings::default());
             settings.examples = examples;
             settings.min_support = min_support.map_or(settings.min_support, Into::into);
-            let job = build::Job {
-                toolkit: &self.toolkit,
-                memory: memory.unwrap_or_else(default_memory),
-                progress,
-            };
+            let job = build::Job { toolkit: &self.toolkit, memory: memory.unwrap_or_else(default_memory), progress };
             let summary = job.build(&sources, &output, work.as_deref(), settings)?;
             Ok([input::notes(&sources), summary.notes].concat())
         })
@@ -298,25 +253,11 @@ impl Reader {
     ) -> Result<(u64, Option<&'static str>)> {
         job::run(py, Some(1), |progress| {
             check_output(&path, &self.files)?;
-            let format = to
-                .map(|name| choice("to", name))
-                .transpose()?
-                .or_else(|| export::Format::of(&path));
+            let format = to.map(|name| choice("to", name)).transpose()?.or_else(|| export::Format::of(&path));
             let format = format.context("the file's extension names no format: give `to`")?;
-            let relations = relations
-                .iter()
-                .map(|name| choice("relation", name))
-                .collect::<anyhow::Result<_>>()?;
-            let options = export::Options {
-                min_count,
-                min_score,
-                relations,
-                shared_only,
-                examples,
-                no_frames,
-            };
-            let summary =
-                export::to_file(self.toolkit.knowledge_base()?, format, &options, &path, progress)?;
+            let relations = relations.iter().map(|name| choice("relation", name)).collect::<anyhow::Result<_>>()?;
+            let options = export::Options { min_count, min_score, relations, shared_only, examples, no_frames };
+            let summary = export::to_file(self.toolkit.knowledge_base()?, format, &options, &path, progress)?;
             Ok((summary.entries, summary.caveat))
         })
     }

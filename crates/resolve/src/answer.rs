@@ -28,9 +28,7 @@ impl Kind {
         match role {
             Role::Bridging => Kind::Bridging,
             Role::Coreference => Kind::Coreference,
-            _ if other.parent == Some(anaphor) && other.shape.ending.role() == Some(role) => {
-                Kind::Overt
-            }
+            _ if other.parent == Some(anaphor) && other.shape.ending.role() == Some(role) => Kind::Overt,
             _ if passage.adjoin(anaphor, antecedent) => Kind::Hidden,
             _ => Kind::Zero,
         }
@@ -64,13 +62,7 @@ pub struct Answer {
 }
 
 impl Answer {
-    pub(crate) fn new(
-        passage: &Passage,
-        anaphor: usize,
-        role: Role,
-        antecedent: usize,
-        probability: f32,
-    ) -> Answer {
+    pub(crate) fn new(passage: &Passage, anaphor: usize, role: Role, antecedent: usize, probability: f32) -> Answer {
         let kind = Kind::of(passage, anaphor, role, antecedent);
         Answer { anaphor, relation: role.name(), kind, antecedent, probability }
     }
@@ -88,21 +80,11 @@ pub fn decide(passage: &Passage, beliefs: &Beliefs) -> Vec<Answer> {
             let sums = beliefs.in_entity(anaphor, entity);
             for &role in Role::ALL.iter().filter(|&&role| sums[role as usize] > 0.1) {
                 let own = belief.probabilities[role as usize];
-                let mut mentions =
-                    candidates().filter(|other| beliefs.entity(other.candidate) == entity);
-                let answer = Answer::new(
-                    passage,
-                    anaphor,
-                    role,
-                    belief.candidate,
-                    sums[role as usize].min(1.0),
-                );
+                let mut mentions = candidates().filter(|other| beliefs.entity(other.candidate) == entity);
+                let answer = Answer::new(passage, anaphor, role, belief.candidate, sums[role as usize].min(1.0));
                 let backwards = role != Role::Coreference || belief.candidate < anaphor;
                 let likely = answer.probability >= answer.kind.threshold();
-                if backwards
-                    && likely
-                    && mentions.all(|other| other.probabilities[role as usize] <= own)
-                {
+                if backwards && likely && mentions.all(|other| other.probabilities[role as usize] <= own) {
                     options.push((role, answer));
                 }
             }
@@ -112,8 +94,7 @@ pub fn decide(passage: &Passage, beliefs: &Beliefs) -> Vec<Answer> {
         for (role, answer) in options.drain(..) {
             let clashes = |(taken, earlier): &(Role, Answer)| {
                 let same = beliefs.entity(earlier.antecedent) == beliefs.entity(answer.antecedent);
-                let unsaid =
-                    answer.kind == Kind::Zero && answer.antecedent != Exophor::Person.phrase();
+                let unsaid = answer.kind == Kind::Zero && answer.antecedent != Exophor::Person.phrase();
                 *taken == role || same && unsaid && taken.case().is_some()
             };
             if !chosen.iter().any(clashes) {
@@ -132,8 +113,7 @@ fn oblique_arguments(passage: &Passage, anaphor: usize) -> impl Iterator<Item = 
     let phrase = &passage.phrases[anaphor];
     phrase.children.iter().filter(|_| phrase.shape.predicate).filter_map(move |&antecedent| {
         let shape = &passage.phrases[antecedent].shape;
-        let marked =
-            shape.nominal && matches!(shape.ending, Ending::OtherCase | Ending::Wa | Ending::Mo);
+        let marked = shape.nominal && matches!(shape.ending, Ending::OtherCase | Ending::Wa | Ending::Mo);
         let relation = shape.case.filter(|&case| marked && Role::of_case(case).is_none())?.name();
         Some(Answer { anaphor, relation, kind: Kind::Overt, antecedent, probability: 1.0 })
     })
@@ -141,10 +121,7 @@ fn oblique_arguments(passage: &Passage, anaphor: usize) -> impl Iterator<Item = 
 
 /// Replaces the relevance tags of a passage's sentences with these answers.
 pub fn tag(sentences: &mut [Sentence], passage: &Passage, answers: &[Answer]) {
-    sentences
-        .iter_mut()
-        .flat_map(|sentence| &mut sentence.phrases)
-        .for_each(|phrase| phrase.rels.clear());
+    sentences.iter_mut().flat_map(|sentence| &mut sentence.phrases).for_each(|phrase| phrase.rels.clear());
     for answer in answers {
         let mut rel = Rel { kind: answer.relation.into(), ..Rel::default() };
         if let Some(exophor) = Exophor::at(answer.antecedent) {
@@ -152,8 +129,7 @@ pub fn tag(sentences: &mut [Sentence], passage: &Passage, answers: &[Answer]) {
         } else {
             let (number, index) = passage.place(answer.antecedent);
             let sentence = &sentences[number];
-            rel.target =
-                sentence.text[passage.phrases[answer.antecedent].shape.bytes(sentence)].into();
+            rel.target = sentence.text[passage.phrases[answer.antecedent].shape.bytes(sentence)].into();
             rel.phrase = Some(RelTarget { sentence: sentence.id.clone(), index });
         }
         let (number, index) = passage.place(answer.anaphor);

@@ -62,9 +62,7 @@ impl Beliefs {
     /// How likely an entity, by any of its mentions, is an anaphor's antecedent in each role.
     pub fn in_entity(&self, anaphor: usize, entity: usize) -> [f32; ROLES] {
         let mut sums = [0.0; ROLES];
-        for belief in
-            self.of(anaphor).iter().filter(|belief| self.entities[belief.candidate] == entity)
-        {
+        for belief in self.of(anaphor).iter().filter(|belief| self.entities[belief.candidate] == entity) {
             sums.iter_mut().zip(belief.probabilities).for_each(|(sum, part)| *sum += part);
         }
         sums
@@ -76,10 +74,7 @@ impl Beliefs {
         self.beliefs.extend(beliefs);
         self.ranges[anaphor] = start..self.beliefs.len();
         let same = |belief: &Belief| belief.probabilities[Role::Coreference as usize];
-        let earlier = self
-            .of(anaphor)
-            .iter()
-            .filter(|belief| (NOTHING + 1..anaphor).contains(&belief.candidate));
+        let earlier = self.of(anaphor).iter().filter(|belief| (NOTHING + 1..anaphor).contains(&belief.candidate));
         let best = earlier.clone().max_by(|a, b| same(a).total_cmp(&same(b)));
         let best = best.filter(|_| earlier.map(same).sum::<f32>() > 0.5);
         self.entities[anaphor] = best.map_or(anaphor, |best| self.entities[best.candidate]);
@@ -87,32 +82,21 @@ impl Beliefs {
 
     /// Updates salience with a sentence that is settled.
     pub(crate) fn remember(&mut self, sentence: Range<usize>) {
-        self.salient
-            .iter_mut()
-            .flat_map(|salient| &mut salient.roles)
-            .for_each(|role| *role *= DECAY);
+        self.salient.iter_mut().flat_map(|salient| &mut salient.roles).for_each(|role| *role *= DECAY);
         for belief in sentence.flat_map(|anaphor| &self.beliefs[self.ranges[anaphor].clone()]) {
-            if belief.candidate == NOTHING
-                || belief.probabilities.iter().all(|&likely| likely < 0.1)
-            {
+            if belief.candidate == NOTHING || belief.probabilities.iter().all(|&likely| likely < 0.1) {
                 continue;
             }
             let (entity, mention) = (self.entities[belief.candidate], belief.candidate);
             match self.salient.iter_mut().find(|salient| salient.entity == entity) {
                 Some(salient) => {
-                    salient
-                        .roles
-                        .iter_mut()
-                        .zip(belief.probabilities)
-                        .for_each(|(sum, part)| *sum += part);
+                    salient.roles.iter_mut().zip(belief.probabilities).for_each(|(sum, part)| *sum += part);
                     salient.mention = salient.mention.max(mention);
                 }
                 None => self.salient.push(Salient { entity, mention, roles: belief.probabilities }),
             }
         }
-        let weight = |salient: &Salient| {
-            salient.roles.iter().sum::<f32>() + 2.0 * salient.roles[Role::Ga as usize]
-        };
+        let weight = |salient: &Salient| salient.roles.iter().sum::<f32>() + 2.0 * salient.roles[Role::Ga as usize];
         self.salient.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
         self.salient.truncate(REMEMBERED);
     }

@@ -12,31 +12,19 @@ const TOPICS: usize = 4;
 const REACH: usize = 80;
 
 /// Lists "nothing", the exophors, and the phrases near the anaphor in the text or in its tree, with `others`.
-pub fn candidates(
-    passage: &Passage,
-    anaphor: usize,
-    others: impl Iterator<Item = usize>,
-    list: &mut Vec<usize>,
-) {
+pub fn candidates(passage: &Passage, anaphor: usize, others: impl Iterator<Item = usize>, list: &mut Vec<usize>) {
     let phrases = &passage.phrases;
     let own = &phrases[anaphor];
     let nominal = |phrase: &usize| phrases[*phrase].shape.nominal;
-    let leads =
-        |phrase: &Phrase| matches!(phrase.shape.ending, Ending::Wa | Ending::Ga | Ending::Towa);
+    let leads = |phrase: &Phrase| matches!(phrase.shape.ending, Ending::Wa | Ending::Ga | Ending::Towa);
     list.clear();
     list.extend(0..FIRST);
     let mut earlier = (FIRST..anaphor).rev().take(REACH).filter(nominal);
     list.extend(earlier.by_ref().take(BEFORE));
     list.extend(earlier.filter(|&phrase| leads(&phrases[phrase])).take(TOPICS));
-    list.extend(
-        (anaphor + 1..passage.sentences[own.sentence].end).take(REACH).filter(nominal).take(AFTER),
-    );
+    list.extend((anaphor + 1..passage.sentences[own.sentence].end).take(REACH).filter(nominal).take(AFTER));
     list.extend(own.children.iter().rev().take(BEFORE));
-    list.extend(
-        std::iter::successors(own.parent, |&above| phrases[above].parent)
-            .take(AFTER)
-            .filter(nominal),
-    );
+    list.extend(std::iter::successors(own.parent, |&above| phrases[above].parent).take(AFTER).filter(nominal));
     list.extend(own.namesake);
     if own.shape.nominal && own.sentence > 0 {
         // それ and その結果 can take up a whole statement.

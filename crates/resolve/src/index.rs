@@ -5,8 +5,7 @@ use tsugi_store::model::Section;
 
 /// Joins two hashes, or small numbers, into one.
 pub fn mix(first: u64, second: u64) -> u64 {
-    let product =
-        (first.rotate_left(23) ^ second).wrapping_add(first).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let product = (first.rotate_left(23) ^ second).wrapping_add(first).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (product ^ product >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9).rotate_left(32)
 }
 

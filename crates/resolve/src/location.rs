@@ -63,12 +63,7 @@ impl Location {
     }
 
     /// Where an argument of `governor` sits. An omitted one stands at `position`, where its predicate does.
-    pub fn under(
-        passage: &Passage,
-        anaphor: usize,
-        governor: Option<usize>,
-        position: usize,
-    ) -> Location {
+    pub fn under(passage: &Passage, anaphor: usize, governor: Option<usize>, position: usize) -> Location {
         let phrases = &passage.phrases;
         let (own, sentence) = (&phrases[anaphor], phrases[position].sentence);
         let in_main = governor == Some(passage.main(sentence));
@@ -81,19 +76,14 @@ impl Location {
                     Location::Parent
                 }
             }
-            (0, Some(governor))
-                if phrases[governor].shape.predicate
-                    && phrases[governor].clause == Some(anaphor) =>
-            {
+            (0, Some(governor)) if phrases[governor].shape.predicate && phrases[governor].clause == Some(anaphor) => {
                 if coordinated(governor) {
                     Location::Coordinate
                 } else {
                     Location::Child
                 }
             }
-            (0, Some(_)) if own.clause.and_then(|parent| phrases[parent].clause) == governor => {
-                Location::Grandparent
-            }
+            (0, Some(_)) if own.clause.and_then(|parent| phrases[parent].clause) == governor => Location::Grandparent,
             (0, _) if in_main => Location::Main,
             (0, _) if position < anaphor => Location::Before,
             (0, _) => Location::After,

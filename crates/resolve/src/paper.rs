@@ -31,12 +31,7 @@ pub struct Baseline {
 }
 
 /// Visits the classifier's features of a pair, each with its value.
-pub fn features(
-    passage: &Passage,
-    anaphor: usize,
-    candidate: usize,
-    mut visit: impl FnMut(usize, f32),
-) {
+pub fn features(passage: &Passage, anaphor: usize, candidate: usize, mut visit: impl FnMut(usize, f32)) {
     let path = path(passage, anaphor, candidate);
     let inputs = describe_pair(passage, anaphor, candidate, &path, |row| visit(row, 1.0));
     (PAIR_ROWS..).zip(inputs).for_each(|(feature, value)| visit(feature, value));
@@ -71,10 +66,7 @@ impl Baseline {
     pub fn new(model: &Model) -> Result<Baseline> {
         let weights = model.section::<f32>("paper.weights")?.to_vec();
         let preference = (*model.section("paper.preference")?).try_into()?;
-        ensure!(
-            weights.len() == ROLES * FEATURES,
-            "the resolver model is damaged: its baseline has too few weights"
-        );
+        ensure!(weights.len() == ROLES * FEATURES, "the resolver model is damaged: its baseline has too few weights");
         Ok(Baseline { preference, weights })
     }
 
@@ -103,28 +95,17 @@ impl Baseline {
     }
 
     /// The candidates in the order of the search. One that an earlier answer made an argument also sits there.
-    pub fn search(
-        &self,
-        passage: &Passage,
-        anaphor: usize,
-        role: Role,
-        earlier: &[Answer],
-    ) -> Vec<usize> {
+    pub fn search(&self, passage: &Passage, anaphor: usize, role: Role, earlier: &[Answer]) -> Vec<usize> {
         let mut list = Vec::new();
         candidates(passage, anaphor, std::iter::empty(), &mut list);
         let text = list.into_iter().rev().filter(|&candidate| candidate != NOTHING);
         let mut ranked: Vec<_> = text
             .map(|candidate| {
-                let omitted =
-                    earlier.iter().rev().take(32).filter(|answer| answer.antecedent == candidate);
-                let locations = omitted.map(|answer| {
-                    Location::under(passage, anaphor, Some(answer.anaphor), answer.anaphor)
-                });
+                let omitted = earlier.iter().rev().take(32).filter(|answer| answer.antecedent == candidate);
+                let locations =
+                    omitted.map(|answer| Location::under(passage, anaphor, Some(answer.anaphor), answer.anaphor));
                 let own = self.prefers(role, Location::of(passage, anaphor, candidate));
-                (
-                    locations.map(|location| self.prefers(role, location)).fold(own, f32::max),
-                    candidate,
-                )
+                (locations.map(|location| self.prefers(role, location)).fold(own, f32::max), candidate)
             })
             .collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -136,103 +117,67 @@ impl Baseline {
         let mut answers = Vec::new();
         for (anaphor, phrase) in passage.phrases.iter().enumerate().skip(FIRST) {
             let accepted = |role: Role| -> Vec<usize> {
-                let found = if phrase.takes(role) {
-                    self.search(passage, anaphor, role, &answers)
-                } else {
-                    Vec::new()
-                };
+                let found = if phrase.takes(role) { self.search(passage, anaphor, role, &answers) } else { Vec::new() };
                 found
                     .into_iter()
                     .filter(|&candidate| self.score(passage, anaphor, role, candidate) > ACCEPTED)
                     .collect()
             };
             let accepted: Vec<_> = Role::ALL.iter().map(|&role| accepted(role)).collect();
-            let best = |matchings: Vec<Matching>| {
-                matchings.into_iter().min_by(|a, b| b.score.total_cmp(&a.score))
-            };
+            let best = |matchings: Vec<Matching>| matchings.into_iter().min_by(|a, b| b.score.total_cmp(&a.score));
             let mut filled = Vec::new();
             if phrase.takes(Role::Ga) {
                 // A predicate with no frames still has a subject.
                 let bare = [Usage { count: 0.0, slots: Vec::new() }];
                 let usages = phrase.verbal.as_ref().map_or(&bare[..], |valence| &valence.usages);
-                let matchings =
-                    usages.iter().map(|usage| match_verbal(passage, anaphor, usage, &accepted));
+                let matchings = usages.iter().map(|usage| match_verbal(passage, anaphor, usage, &accepted));
                 filled.extend(best(matchings.collect()).unwrap_or_default().filled);
             }
             if let Some(valence) = &phrase.nominal {
                 let candidates = &accepted[Role::Bridging as usize];
-                let matchings =
-                    valence.usages.iter().map(|usage| match_nominal(passage, usage, candidates));
+                let matchings = valence.usages.iter().map(|usage| match_nominal(passage, usage, candidates));
                 filled.extend(best(matchings.collect()).unwrap_or_default().filled);
             }
-            let same =
-                accepted[Role::Coreference as usize].iter().find(|&&candidate| candidate < anaphor);
+            let same = accepted[Role::Coreference as usize].iter().find(|&&candidate| candidate < anaphor);
             filled.extend(same.map(|&candidate| (Role::Coreference, candidate)));
-            answers.extend(
-                filled
-                    .into_iter()
-                    .map(|(role, other)| Answer::new(passage, anaphor, role, other, 1.0)),
-            );
+            answers.extend(filled.into_iter().map(|(role, other)| Answer::new(passage, anaphor, role, other, 1.0)));
         }
         answers
     }
 }
 
-fn match_verbal(
-    passage: &Passage,
-    anaphor: usize,
-    usage: &Usage,
-    accepted: &[Vec<usize>],
-) -> Matching {
+fn match_verbal(passage: &Passage, anaphor: usize, usage: &Usage, accepted: &[Vec<usize>]) -> Matching {
     let phrases = &passage.phrases;
     let similarity = |role, phrase: usize| match usage.slot(role) {
         Some(slot) => slot.similarity(&phrases[phrase].named),
         None if role == Role::Ga => 2.0 * SIMILAR,
         None => 0.0,
     };
-    let obligatory = |role: &Role| {
-        *role == Role::Ga || usage.slot(*role).is_some_and(|slot| slot.share >= OBLIGATORY)
-    };
+    let obligatory = |role: &Role| *role == Role::Ga || usage.slot(*role).is_some_and(|slot| slot.share >= OBLIGATORY);
     let cases = || [Role::Ga, Role::Wo, Role::Ni].into_iter().filter(obligatory);
-    let children = || {
-        phrases[anaphor]
-            .children
-            .iter()
-            .rev()
-            .copied()
-            .filter(|&child| phrases[child].shape.nominal)
-    };
+    let children = || phrases[anaphor].children.iter().rev().copied().filter(|&child| phrases[child].shape.nominal);
     let mut matching = Matching::default();
     for child in children() {
-        if let Some(role) =
-            phrases[child].shape.ending.role().filter(|&role| matching.is_vacant(role))
-        {
+        if let Some(role) = phrases[child].shape.ending.role().filter(|&role| matching.is_vacant(role)) {
             matching.fill(role, child, similarity(role, child));
         }
     }
-    let topics = children().filter(|&child| {
-        matches!(phrases[child].shape.ending, Ending::Wa | Ending::Mo | Ending::Towa)
-    });
-    let relative = phrases[anaphor].parent.filter(|&head| {
-        phrases[head].shape.nominal && phrases[anaphor].shape.ending == Ending::Plain
-    });
+    let topics =
+        children().filter(|&child| matches!(phrases[child].shape.ending, Ending::Wa | Ending::Mo | Ending::Towa));
+    let relative = phrases[anaphor]
+        .parent
+        .filter(|&head| phrases[head].shape.nominal && phrases[anaphor].shape.ending == Ending::Plain);
     for hidden in topics.chain(relative) {
-        let possible = cases()
-            .filter(|&role| matching.is_vacant(role) && accepted[role as usize].contains(&hidden));
-        if let Some(role) =
-            possible.min_by(|&a, &b| similarity(b, hidden).total_cmp(&similarity(a, hidden)))
-        {
+        let possible = cases().filter(|&role| matching.is_vacant(role) && accepted[role as usize].contains(&hidden));
+        if let Some(role) = possible.min_by(|&a, &b| similarity(b, hidden).total_cmp(&similarity(a, hidden))) {
             matching.fill(role, hidden, similarity(role, hidden));
         }
     }
     for role in cases() {
         let unused = |candidate: usize| matching.filled.iter().all(|&(_, used)| used != candidate);
-        let fits = |&&candidate: &&usize| {
-            unused(candidate) && (candidate < FIRST || similarity(role, candidate) >= SIMILAR)
-        };
-        if let Some(&antecedent) =
-            accepted[role as usize].iter().find(fits).filter(|_| matching.is_vacant(role))
-        {
+        let fits =
+            |&&candidate: &&usize| unused(candidate) && (candidate < FIRST || similarity(role, candidate) >= SIMILAR);
+        if let Some(&antecedent) = accepted[role as usize].iter().find(fits).filter(|_| matching.is_vacant(role)) {
             matching.fill(role, antecedent, similarity(role, antecedent));
         }
     }
@@ -246,8 +191,7 @@ fn match_nominal(passage: &Passage, usage: &Usage, accepted: &[usize]) -> Matchi
         usage.slots.iter().map(of_slot).fold(0.0, f32::max)
     };
     let mut matching = Matching::default();
-    if let Some(&antecedent) = accepted.iter().find(|&&candidate| similarity(candidate) >= SIMILAR)
-    {
+    if let Some(&antecedent) = accepted.iter().find(|&&candidate| similarity(candidate) >= SIMILAR) {
         matching.fill(Role::Bridging, antecedent, similarity(antecedent));
     }
     matching

@@ -9,8 +9,7 @@ use tsugi_analyze::{Dependency, Predicate, Sentence, Structure, SubPos, clause};
 use tsugi_core::hash;
 
 use crate::{
-    Ending, Exophor, Knowledge, Named, Role, Shape, Usage, Valence, features, knowledge::Sequels,
-    mix, spelling,
+    Ending, Exophor, Knowledge, Named, Role, Shape, Usage, Valence, features, knowledge::Sequels, mix, spelling,
 };
 
 /// The position of the candidate that means "no antecedent".
@@ -73,11 +72,7 @@ impl Phrase {
         match role {
             Role::Bridging | Role::Coreference => self.shape.nominal,
             // A noun that ends a sentence is a predicate whose copula is left out.
-            _ => {
-                self.shape.predicate
-                    || self.shape.verbal_noun
-                    || self.shape.nominal && self.parent.is_none()
-            }
+            _ => self.shape.predicate || self.shape.verbal_noun || self.shape.nominal && self.parent.is_none(),
         }
     }
 
@@ -101,18 +96,10 @@ impl Passage {
     pub fn new(sentences: &[Sentence], knowledge: &mut Knowledge) -> Result<Passage> {
         let mut passage = Passage { phrases: Vec::new(), sentences: Vec::new(), keys: Vec::new() };
         for word in [""].into_iter().chain(Exophor::ALL.iter().map(|exophor| exophor.word())) {
-            let named = Named {
-                word: hash(word),
-                compound: hash(word),
-                vector: knowledge.vectors.get(word).1,
-            };
+            let named = Named { word: hash(word), compound: hash(word), vector: knowledge.vectors.get(word).1 };
             let position = passage.keys.len();
             passage.keys.push(mix(0, position as u64));
-            passage.phrases.push(Phrase {
-                named,
-                keys: position..position + 1,
-                ..Phrase::default()
-            });
+            passage.phrases.push(Phrase { named, keys: position..position + 1, ..Phrase::default() });
         }
         let mut structure = Structure::default();
         let mut namesakes = HashMap::default();
@@ -122,23 +109,13 @@ impl Passage {
             passage.add_phrases(sentence, knowledge, &mut quotations);
             clause::analyze(sentence, &mut structure);
             let mut predicates = vec![None; sentence.phrases.len()];
-            structure
-                .predicates
-                .iter()
-                .for_each(|predicate| predicates[predicate.phrase] = Some(predicate));
+            structure.predicates.iter().for_each(|predicate| predicates[predicate.phrase] = Some(predicate));
             for (position, predicate) in (start..).zip(predicates) {
                 let phrase = &mut passage.phrases[position];
-                phrase.namesake =
-                    namesakes.insert(hash(spelling(&sentence.words[phrase.shape.head])), position);
+                phrase.namesake = namesakes.insert(hash(spelling(&sentence.words[phrase.shape.head])), position);
                 passage.add_knowledge(position, sentence, predicate, knowledge)?;
                 let first_key = passage.keys.len();
-                features::describe_phrase(
-                    &passage.phrases,
-                    position,
-                    sentence,
-                    predicate,
-                    &mut passage.keys,
-                );
+                features::describe_phrase(&passage.phrases, position, sentence, predicate, &mut passage.keys);
                 passage.phrases[position].keys = first_key..passage.keys.len();
             }
         }
@@ -166,24 +143,16 @@ impl Passage {
         self.phrases.iter_mut().for_each(|phrase| phrase.sequels = None);
     }
 
-    fn add_phrases(
-        &mut self,
-        sentence: &Sentence,
-        knowledge: &Knowledge,
-        quotations: &mut Quotations,
-    ) {
+    fn add_phrases(&mut self, sentence: &Sentence, knowledge: &Knowledge, quotations: &mut Quotations) {
         let start = self.phrases.len();
         let end = start + sentence.phrases.len();
-        let mut bunsetsu =
-            sentence.bunsetsu.iter().map(|unit| start + unit.phrases.start).peekable();
+        let mut bunsetsu = sentence.bunsetsu.iter().map(|unit| start + unit.phrases.start).peekable();
         let mut first = start;
         for (position, base) in (start..).zip(&sentence.phrases) {
             first = bunsetsu.next_if_eq(&position).unwrap_or(first);
             let shape = Shape::of(sentence, base.words.clone());
-            let text: CompactString =
-                sentence.words[shape.content.clone()].iter().map(spelling).collect();
-            let joins =
-                |earlier: &Phrase| earlier.shape.ending == Ending::Bare && !earlier.shape.pronoun;
+            let text: CompactString = sentence.words[shape.content.clone()].iter().map(spelling).collect();
+            let joins = |earlier: &Phrase| earlier.shape.ending == Ending::Bare && !earlier.shape.pronoun;
             let modifiers = self.phrases[first..].iter().rev().take(COMPOUND_PHRASES - 1);
             let compound = position - modifiers.take_while(|&earlier| joins(earlier)).count();
             let parts = self.phrases[compound..].iter().map(|earlier| earlier.text.as_str());
@@ -191,9 +160,7 @@ impl Passage {
             let word = shape.word(sentence);
             let (rank, vector) = knowledge.vectors.get(word);
             // A corpus may point backwards, or even in a circle.
-            let head = base
-                .head
-                .filter(|head| (position + 1..end).contains(&start.saturating_add(head.index)));
+            let head = base.head.filter(|head| (position + 1..end).contains(&start.saturating_add(head.index)));
             self.phrases.push(Phrase {
                 sentence: self.sentences.len(),
                 bunsetsu: first,
@@ -201,9 +168,7 @@ impl Passage {
                 parent: head.map(|head| start + head.index),
                 dependency: head.map_or_default(|head| head.dependency),
                 spelling: hash(&text),
-                characters: text
-                    .chars()
-                    .fold(0, |bits, character| bits | 1 << (character as u32 % 127)),
+                characters: text.chars().fold(0, |bits, character| bits | 1 << (character as u32 % 127)),
                 named: Named { word: hash(word), compound: hash(whole), vector },
                 rank,
                 quotation: quotations.pass(sentence, base.words.clone()),
@@ -220,11 +185,7 @@ impl Passage {
         for position in (start..end).rev() {
             self.phrases[position].clause = self.phrases[position].parent.and_then(|parent| {
                 let above = &self.phrases[parent];
-                if above.shape.predicate || above.parent.is_none() {
-                    Some(parent)
-                } else {
-                    above.clause
-                }
+                if above.shape.predicate || above.parent.is_none() { Some(parent) } else { above.clause }
             });
         }
         self.sentences.push(start..end);
@@ -254,8 +215,7 @@ impl Passage {
         let phrase = &self.phrases[position];
         let children = phrase.children.iter().map(|&child| &self.phrases[child]);
         let overt = children.filter_map(|child| Some((child.shape.ending.role()?, &child.named)));
-        self.phrases[position].usage =
-            phrase.verbal.as_ref().and_then(|valence| valence.choose(overt));
+        self.phrases[position].usage = phrase.verbal.as_ref().and_then(|valence| valence.choose(overt));
         Ok(())
     }
 }

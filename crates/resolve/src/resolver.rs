@@ -35,18 +35,9 @@ impl Resolver {
         model.require(KIND, VERSION)?;
         let weights = model.section::<f32>("weights")?;
         let layout = Layout::new(weights.len().saturating_sub(Layout::new(0).size()) / WIDTH);
-        ensure!(
-            layout.size() == weights.len(),
-            "the resolver model is damaged: it has too few weights"
-        );
+        ensure!(layout.size() == weights.len(), "the resolver model is damaged: it has too few weights");
         let features = Index::new(model.section("features.index")?, layout.tables[1].rows)?;
-        Ok(Resolver {
-            layout: layout.into(),
-            weights,
-            features,
-            vectors: Vectors::new(model)?,
-            bases,
-        })
+        Ok(Resolver { layout: layout.into(), weights, features, vectors: Vectors::new(model)?, bases })
     }
 
     /// The buffers for one thread.
@@ -72,12 +63,7 @@ impl Worker {
     /// The answers for a passage, in the order of their anaphors.
     pub fn resolve(&mut self, passage: &Passage) -> Vec<Answer> {
         let Resolver { layout, weights, features, .. } = &self.resolver;
-        Network { layout, weights, features: features.view() }.run(
-            passage,
-            &mut self.run,
-            None,
-            |_| (),
-        );
+        Network { layout, weights, features: features.view() }.run(passage, &mut self.run, None, |_| ());
         decide(passage, &self.run.beliefs)
     }
 }

@@ -94,27 +94,22 @@ impl Shape {
     pub fn of(sentence: &Sentence, range: Range<usize>) -> Shape {
         let words = &sentence.words[range.clone()];
         let start = words.iter().position(|word| word.pos != Pos::特殊).unwrap_or(0);
-        let prefixes =
-            words[start..].iter().position(|word| !matches!(word.pos, Pos::接頭辞 | Pos::特殊));
+        let prefixes = words[start..].iter().position(|word| !matches!(word.pos, Pos::接頭辞 | Pos::特殊));
         let first = start + prefixes.unwrap_or(0);
         let continues = |word: &Word| {
-            is_nominal_suffix(word)
-                || is_noun(word) && !matches!(word.subpos, SubPos::形式名詞 | SubPos::副詞的名詞)
+            is_nominal_suffix(word) || is_noun(word) && !matches!(word.subpos, SubPos::形式名詞 | SubPos::副詞的名詞)
         };
         let end = first + 1 + words[first + 1..].iter().take_while(|word| continues(word)).count();
         let last_noun = (first..end).rfind(|&index| is_noun(&words[index]));
         let head = last_noun.unwrap_or(first);
         let conjugates = words.iter().any(|word| matches!(word.pos, Pos::動詞 | Pos::形容詞));
         let predicate = conjugates
-            || words.iter().any(|word| {
-                word.pos == Pos::判定詞 || word.subpos == SubPos::形容詞性名詞接尾辞
-            });
+            || words.iter().any(|word| word.pos == Pos::判定詞 || word.subpos == SubPos::形容詞性名詞接尾辞);
         let named = words[..end].iter().any(|word| is_noun(word) || is_nominal_suffix(word));
         let nominal = (named || words.iter().any(is_noun))
             && (!conjugates || is_nominal_suffix(&words[end - 1]) && !is_noun(&words[head]));
         let function = || words[end..].iter().filter(|word| word.pos != Pos::特殊);
-        let form =
-            words.iter().rfind(|word| word.form != Form::None).map_or_default(|word| word.form);
+        let form = words.iter().rfind(|word| word.form != Form::None).map_or_default(|word| word.form);
         let (word, lemma) = (&words[head], spelling(&words[head]));
         Shape {
             head: range.start + head,
@@ -138,9 +133,7 @@ impl Shape {
         match head.subpos {
             SubPos::人名 => "〈人名〉",
             SubPos::数詞 if last.categories.contains(Category::Time) => "〈時間〉",
-            SubPos::数詞 if matches!(spelling(last), "年" | "月" | "日" | "時" | "世紀") => {
-                "〈時間〉"
-            }
+            SubPos::数詞 if matches!(spelling(last), "年" | "月" | "日" | "時" | "世紀") => "〈時間〉",
             SubPos::数詞 => "〈数量〉",
             _ => spelling(head),
         }
@@ -148,27 +141,12 @@ impl Shape {
 
     /// Where its content stands in the sentence's text.
     pub fn bytes(&self, sentence: &Sentence) -> Range<usize> {
-        sentence.words[self.content.start].bytes.start
-            ..sentence.words[self.content.end - 1].bytes.end
+        sentence.words[self.content.start].bytes.start..sentence.words[self.content.end - 1].bytes.end
     }
 }
 
-const PRONOUNS: [&str; 14] = [
-    "彼",
-    "彼女",
-    "彼等",
-    "彼ら",
-    "私",
-    "僕",
-    "俺",
-    "我々",
-    "あなた",
-    "貴方",
-    "君",
-    "お前",
-    "自分",
-    "奴",
-];
+const PRONOUNS: [&str; 14] =
+    ["彼", "彼女", "彼等", "彼ら", "私", "僕", "俺", "我々", "あなた", "貴方", "君", "お前", "自分", "奴"];
 
 /// A サ変 noun, or a noun made from a verb, as 話し and 民営化 are.
 fn is_verbal_noun(content: &[Word]) -> bool {
@@ -180,11 +158,7 @@ fn is_verbal_noun(content: &[Word]) -> bool {
     })
 }
 
-fn ending<'a>(
-    function: impl DoubleEndedIterator<Item = &'a Word>,
-    predicate: bool,
-    form: Form,
-) -> Ending {
+fn ending<'a>(function: impl DoubleEndedIterator<Item = &'a Word>, predicate: bool, form: Form) -> Ending {
     let mut last_first = function.rev();
     let last = last_first.next();
     let particle = last.filter(|word| word.pos == Pos::助詞).map(|word| word.lemma.as_str());
@@ -213,9 +187,7 @@ fn ending<'a>(
         None => {
             use Form::*;
             match form {
-                ダ列タ系連用テ形 if last.is_some_and(|word| word.lemma == "のだ") => {
-                    Ending::Reason
-                }
+                ダ列タ系連用テ形 if last.is_some_and(|word| word.lemma == "のだ") => Ending::Reason,
                 タ系連用テ形 | ダ列タ系連用テ形 | デアル列タ系連用テ形 | デス列タ系連用テ形 => {
                     Ending::Te
                 }

@@ -99,30 +99,18 @@ impl Valence {
                     if nouns.len() < CENTRE_NOUNS {
                         centroid.add(&vectors.get(noun).1, (count as f32).sqrt());
                     }
-                    counts.entry(*nouns.push_mut(hash(noun))).or_default()[role as usize] +=
-                        count as f32;
+                    counts.entry(*nouns.push_mut(hash(noun))).or_default()[role as usize] += count as f32;
                 }
                 let (centre, count) = (centroid.vector(), slot.count as f32);
                 centroids[role as usize].add(&centre, count);
                 filled[role as usize] += count;
-                usage.slots.push(Filler {
-                    role,
-                    share: (count / usage.count).min(1.0),
-                    nouns,
-                    centre,
-                });
+                usage.slots.push(Filler { role, share: (count / usage.count).min(1.0), nouns, centre });
             }
             usages.push(usage);
         }
         let count: f32 = usages.iter().map(|usage| usage.count).sum();
         let shares = filled.map(|filled| (filled / count).min(1.0));
-        Ok(Valence {
-            usages,
-            count,
-            shares,
-            centres: centroids.each_ref().map(Centroid::vector),
-            nouns: counts,
-        })
+        Ok(Valence { usages, count, shares, centres: centroids.each_ref().map(Centroid::vector), nouns: counts })
     }
 
     /// How often a noun was seen in each role.
@@ -131,14 +119,9 @@ impl Valence {
     }
 
     /// The frame that best explains the arguments whose cases are overt.
-    pub fn choose<'a>(
-        &self,
-        overt: impl Iterator<Item = (Role, &'a Named)> + Clone,
-    ) -> Option<usize> {
+    pub fn choose<'a>(&self, overt: impl Iterator<Item = (Role, &'a Named)> + Clone) -> Option<usize> {
         let score = |usage: &Usage| {
-            let fit = |(role, noun)| {
-                usage.slot(role).map_or(0.0, |slot| slot.similarity(noun) + 0.2 * slot.share)
-            };
+            let fit = |(role, noun)| usage.slot(role).map_or(0.0, |slot| slot.similarity(noun) + 0.2 * slot.share);
             overt.clone().map(fit).sum::<f32>() + 0.3 * (usage.count / self.count).sqrt()
         };
         let scores = self.usages.iter().map(score).enumerate();

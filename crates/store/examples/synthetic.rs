@@ -34,10 +34,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             second: event(random % entries.div_ceil(ENTRIES_PER_EVENT)),
             shared,
             probability: (random % 1000) as f32 / 1000.0,
-            participants: vec![Participant {
-                link,
-                nouns: vec![word(random % 5000), word(random % 5001)],
-            }],
+            participants: vec![Participant { link, nouns: vec![word(random % 5000), word(random % 5001)] }],
             relations: Relations([count, 0, 0, 0]),
             count: Some(count),
             documents: Some(count),

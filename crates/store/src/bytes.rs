@@ -29,10 +29,7 @@ impl Bytes {
         // Opening a named pipe would wait for a writer, and the error for a folder would be "No such device".
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             let reason = "not an ordinary file: give the path of a file, not a folder or a pipe";
-            return Err(Error::Unsupported {
-                file: path.display().to_string(),
-                reason: reason.into(),
-            });
+            return Err(Error::Unsupported { file: path.display().to_string(), reason: reason.into() });
         }
         // SAFETY: tsugi replaces its files by renaming and never writes to one in place.
         let map = File::open(path).and_then(|file| unsafe { Mmap::map(&file) });

@@ -25,13 +25,7 @@ pub struct FrameRef<'a> {
 impl<'a> FrameRef<'a> {
     pub(crate) fn read(kb: &'a KnowledgeBase, rest: &mut Cursor<'a>) -> Option<FrameRef<'a>> {
         let id = [kb.frame_word(rest)?, kb.frame_word(rest)?];
-        Some(FrameRef {
-            kb,
-            id,
-            is_nominal: rest.byte()? == 1,
-            count: rest.number()?,
-            slots: rest.part()?,
-        })
+        Some(FrameRef { kb, id, is_nominal: rest.byte()? == 1, count: rest.number()?, slots: rest.part()? })
     }
 
     /// The word, its type and a number.
@@ -55,12 +49,7 @@ impl<'a> FrameRef<'a> {
     pub fn slots(&self) -> impl Iterator<Item = Result<SlotRef<'a>>> + use<'a> {
         let kb = self.kb;
         let slots = self.slots.items(move |rest| {
-            Some(SlotRef {
-                kb,
-                case: kb.frame_word(rest)?,
-                count: rest.number()?,
-                nouns: rest.part()?,
-            })
+            Some(SlotRef { kb, case: kb.frame_word(rest)?, count: rest.number()?, nouns: rest.part()? })
         });
         slots.map(move |slot| kb.checked(slot))
     }
@@ -73,9 +62,7 @@ impl<'a> FrameRef<'a> {
     /// # Ok::<(), tsugi_store::Error>(())
     /// ```
     pub fn slot(&self, case: Case) -> Result<Option<SlotRef<'a>>> {
-        self.slots()
-            .find(|slot| slot.as_ref().map_or(true, |slot| slot.case == case.name()))
-            .transpose()
+        self.slots().find(|slot| slot.as_ref().map_or(true, |slot| slot.case == case.name())).transpose()
     }
 
     /// The whole frame.
@@ -88,14 +75,8 @@ impl<'a> FrameRef<'a> {
     pub fn to_frame(&self) -> Result<Frame> {
         let slots = self.slots().map(|slot| {
             let slot = slot?;
-            let nouns = slot
-                .nouns()
-                .map(|noun| noun.map(|(noun, count)| NounCount { noun: noun.into(), count }));
-            Ok(Slot {
-                case: slot.case.into(),
-                count: slot.count,
-                nouns: nouns.collect::<Result<_>>()?,
-            })
+            let nouns = slot.nouns().map(|noun| noun.map(|(noun, count)| NounCount { noun: noun.into(), count }));
+            Ok(Slot { case: slot.case.into(), count: slot.count, nouns: nouns.collect::<Result<_>>()? })
         });
         Ok(Frame { id: self.id(), count: self.count, slots: slots.collect::<Result<_>>()? })
     }
@@ -131,8 +112,6 @@ impl<'a> SlotRef<'a> {
     #[inline]
     pub fn nouns(&self) -> impl Iterator<Item = Result<(&'a str, u64)>> + use<'a> {
         let kb = self.kb;
-        self.nouns
-            .items(move |rest| Some((kb.frame_word(rest)?, rest.number()?)))
-            .map(move |noun| kb.checked(noun))
+        self.nouns.items(move |rest| Some((kb.frame_word(rest)?, rest.number()?))).map(move |noun| kb.checked(noun))
     }
 }

@@ -73,13 +73,7 @@ impl<'a> JsonLine<'a> {
     /// # Ok::<(), tsugi_store::Error>(())
     /// ```
     pub fn stored(mut self, entry: &EntryRef, examples: usize) -> Result<JsonLine<'a>> {
-        let written = self.record(
-            entry.kb.entry_words(),
-            &entry.details,
-            entry.shared,
-            entry.probability,
-            entry.score,
-        );
+        let written = self.record(entry.kb.entry_words(), &entry.details, entry.shared, entry.probability, entry.score);
         entry.kb.checked(written)?;
         self.examples(&entry.examples(examples)?);
         Ok(self)
@@ -96,9 +90,7 @@ impl<'a> JsonLine<'a> {
         let mut stored = Vec::with_capacity(256);
         Details::write(&mut stored, entry, None, spell_out);
         Details::read(Cursor(&stored))
-            .and_then(|details| {
-                self.record(Words(None), &details, entry.shared, entry.probability, entry.score)
-            })
+            .and_then(|details| self.record(Words(None), &details, entry.shared, entry.probability, entry.score))
             .expect("details that were just written can be read");
         self.examples(&entry.examples[..examples.min(entry.examples.len())]);
         self

@@ -77,14 +77,8 @@ impl KnowledgeBase {
             meta: OnceLock::new(),
             entries: Archives::open(&container, name::ENTRIES)?,
             entry_words: Archives::open(&container, name::ENTRY_WORDS)?,
-            sentences: Sentences {
-                section: container.section(name::SENTENCES)?,
-                digest: container.digest,
-            },
-            indexes: Index::NAMES
-                .iter()
-                .map(|index| Map::open(&container, index))
-                .collect::<Result<_>>()?,
+            sentences: Sentences { section: container.section(name::SENTENCES)?, digest: container.digest },
+            indexes: Index::NAMES.iter().map(|index| Map::open(&container, index)).collect::<Result<_>>()?,
             frames: Map::open(&container, name::FRAMES)?,
             frame_words: Archives::open(&container, name::FRAME_WORDS)?,
             tables: tables.collect::<Result<_>>()?,
@@ -163,8 +157,7 @@ impl KnowledgeBase {
         let mut best = None;
         for number in common {
             let entry = self.checked(self.read_entry(number))?;
-            let is =
-                |event: tsugi_core::Event, text| normalize(&event.to_string()) == normalize(text);
+            let is = |event: tsugi_core::Event, text| normalize(&event.to_string()) == normalize(text);
             if is(entry.first()?, first) && is(entry.second()?, second) {
                 return Ok(Some(entry));
             }
@@ -275,9 +268,9 @@ impl KnowledgeBase {
     /// ```
     pub fn all_frames(&self) -> impl Iterator<Item = Result<(String, Vec<FrameRef<'_>>)>> {
         self.0.frames.prefixed(b"").map(|row| {
-            self.checked(row.and_then(|(word, address)| {
-                Some((String::from_utf8(word).ok()?, self.frames_at(address)?))
-            }))
+            self.checked(
+                row.and_then(|(word, address)| Some((String::from_utf8(word).ok()?, self.frames_at(address)?))),
+            )
         })
     }
 
@@ -315,8 +308,7 @@ impl KnowledgeBase {
             return Ok(meta);
         }
         let section = self.container().section(name::META)?;
-        let meta =
-            self.checked(section.block(0).and_then(|json| serde_json::from_slice(json).ok()))?;
+        let meta = self.checked(section.block(0).and_then(|json| serde_json::from_slice(json).ok()))?;
         Ok(self.0.meta.get_or_init(|| meta))
     }
 
@@ -356,8 +348,7 @@ impl KnowledgeBase {
 
     #[inline]
     fn find(&self, index: Index, key: &str) -> Result<Entries<'_>> {
-        let postings =
-            self.checked(Postings::of(&self.0.indexes[index as usize], &normalize(key)))?;
+        let postings = self.checked(Postings::of(&self.0.indexes[index as usize], &normalize(key)))?;
         Ok(Entries { kb: self, postings })
     }
 
@@ -369,8 +360,7 @@ impl KnowledgeBase {
     pub(crate) fn read_entry(&self, number: u64) -> Option<EntryRef<'_>> {
         let block = self.0.entries.get(usize::try_from(number / RECORDS_PER_BLOCK).ok()?)?;
         let record = block.records.get((number % RECORDS_PER_BLOCK) as usize)?;
-        let details =
-            Details::read(Cursor(block.details.get(record.details.to_native() as usize..)?))?;
+        let details = Details::read(Cursor(block.details.get(record.details.to_native() as usize..)?))?;
         Some(EntryRef {
             number,
             shared: Configuration(record.shared.to_native()),
@@ -418,14 +408,11 @@ impl fmt::Debug for KnowledgeBase {
 /// The entries of both lists, best first.
 fn intersection(one: Postings, other: Postings) -> Option<Vec<u64>> {
     let shorter_length = one.clone().zip(other.clone()).count();
-    let (shorter, longer) =
-        if one.clone().nth(shorter_length).is_none() { (one, other) } else { (other, one) };
+    let (shorter, longer) = if one.clone().nth(shorter_length).is_none() { (one, other) } else { (other, one) };
     let mut shorter: Vec<u64> = shorter.collect::<Option<_>>()?;
     if shorter.is_empty() {
         return Some(shorter);
     }
     shorter.sort_unstable();
-    longer
-        .filter(|number| number.is_none_or(|number| shorter.binary_search(&number).is_ok()))
-        .collect()
+    longer.filter(|number| number.is_none_or(|number| shorter.binary_search(&number).is_ok())).collect()
 }

@@ -38,8 +38,8 @@ pub use layout::container::FORMAT_VERSION;
 pub use meta::{Contents, Meta};
 pub use table::Table;
 pub use tsugi_core::{
-    Case, Configuration, Entry, Event, Example, Frame, Link, NounClass, NounCount, Participant,
-    Relation, Relations, Slot,
+    Case, Configuration, Entry, Event, Example, Frame, Link, NounClass, NounCount, Participant, Relation, Relations,
+    Slot,
 };
 #[cfg(feature = "write")]
 pub use write::{Writer, entry_key};

@@ -67,8 +67,7 @@ impl Model {
     pub fn new(bytes: Bytes) -> Result<Model> {
         let header = bytes.get(..size_of::<Header>()).map(bytemuck::pod_read_unaligned::<Header>);
         let header = header.filter(|header| header.magic == MAGIC);
-        let header =
-            header.ok_or_else(|| bytes.unsupported("not a model file: `tsugi train` makes one"))?;
+        let header = header.ok_or_else(|| bytes.unsupported("not a model file: `tsugi train` makes one"))?;
         let model = Model { bytes, header };
         if !model.bytes.is_embedded() {
             model.verify()?;
@@ -181,8 +180,7 @@ impl Model {
     /// ```
     pub fn section<T: Pod>(&self, name: &str) -> Result<Section<T>> {
         let bytes = self.bytes(name)?;
-        bytemuck::try_cast_slice::<u8, T>(&bytes)
-            .map_err(|error| bytes.damaged(format!("section {name}: {error}")))?;
+        bytemuck::try_cast_slice::<u8, T>(&bytes).map_err(|error| bytes.damaged(format!("section {name}: {error}")))?;
         Ok(Section { bytes, item: PhantomData })
     }
 }
@@ -211,12 +209,7 @@ impl<T: Pod> Deref for Section<T> {
     #[inline]
     fn deref(&self) -> &[T] {
         // SAFETY: `Model::section` made this same cast with its checks, and `T` is plain data.
-        unsafe {
-            std::slice::from_raw_parts(
-                self.bytes.as_ptr().cast(),
-                self.bytes.len() / size_of::<T>(),
-            )
-        }
+        unsafe { std::slice::from_raw_parts(self.bytes.as_ptr().cast(), self.bytes.len() / size_of::<T>()) }
     }
 }
 
@@ -270,8 +263,7 @@ impl ModelWriter {
                 .copy_from_slice(bytemuck::bytes_of(&row));
         }
         let sections = self.sections.len() as u32;
-        let header =
-            Header { magic: MAGIC, checksum: 0, kind: self.kind, version: self.version, sections };
+        let header = Header { magic: MAGIC, checksum: 0, kind: self.kind, version: self.version, sections };
         file[..size_of::<Header>()].copy_from_slice(bytemuck::bytes_of(&header));
         let checksum = xxh3_64(&file[CHECKED_FROM..]);
         file[MAGIC.len()..CHECKED_FROM].copy_from_slice(&checksum.to_le_bytes());

@@ -28,9 +28,7 @@ impl Table {
     pub fn get(&self, key: impl AsRef<[u8]>) -> Result<Option<&[u8]>> {
         let Some(map) = &self.map else { return Ok(None) };
         let address = map.address(key.as_ref()).ok_or_else(|| self.kb.container().damaged())?;
-        address
-            .map(|address| map.value(address).ok_or_else(|| self.kb.container().damaged()))
-            .transpose()
+        address.map(|address| map.value(address).ok_or_else(|| self.kb.container().damaged())).transpose()
     }
 
     /// The keys that start with a prefix and their values, in byte order. The empty prefix gives all.
@@ -40,10 +38,7 @@ impl Table {
     /// assert_eq!(kb.table("readings").prefixed("切").count(), 1);
     /// # Ok::<(), tsugi_store::Error>(())
     /// ```
-    pub fn prefixed(
-        &self,
-        prefix: impl AsRef<[u8]>,
-    ) -> impl Iterator<Item = Result<(Vec<u8>, &[u8])>> {
+    pub fn prefixed(&self, prefix: impl AsRef<[u8]>) -> impl Iterator<Item = Result<(Vec<u8>, &[u8])>> {
         self.map.iter().flat_map(move |map| {
             map.prefixed(prefix.as_ref()).map(move |row| {
                 row.and_then(|(key, address)| Some((key, map.value(address)?)))

@@ -83,22 +83,17 @@ pub fn write(classes: &[ClassSource], nouns: &[NounSource]) -> Vec<u8> {
         class_rows.push(ClassRow { noun: noun as u32, parent: class_number(class.parent) });
     }
 
-    let numbers: HashMap<&str, u32> =
-        nouns.iter().map(|noun| noun.name.as_str()).zip(0..).collect();
-    let mut vectors: Vec<Vector> =
-        centroids.iter().map(Centroid::vector).chain([Vector::ZERO]).collect();
+    let numbers: HashMap<&str, u32> = nouns.iter().map(|noun| noun.name.as_str()).zip(0..).collect();
+    let mut vectors: Vec<Vector> = centroids.iter().map(Centroid::vector).chain([Vector::ZERO]).collect();
     let mut slots = vec![0u32; (nouns.len() * 2).next_power_of_two()];
     let (mut rows, mut names, mut definitions) = (Vec::new(), String::new(), Vec::new());
     for (noun, number) in nouns.iter().zip(1..) {
         let (name_start, definitions_start) = (names.len() as u32, definitions.len() as u32);
         names.push_str(&noun.name);
         for sense in &noun.definitions {
-            definitions.extend(
-                sense.iter().filter_map(|word| numbers.get(word.as_str())).chain([&SENSE_END]),
-            );
+            definitions.extend(sense.iter().filter_map(|word| numbers.get(word.as_str())).chain([&SENSE_END]));
         }
-        let vector =
-            if noun.vector.is_some() { vectors.len() } else { noun.class.unwrap_or(classes.len()) };
+        let vector = if noun.vector.is_some() { vectors.len() } else { noun.class.unwrap_or(classes.len()) };
         vectors.extend(noun.vector);
         rows.push(NounRow {
             name: [name_start, names.len() as u32],
@@ -107,9 +102,7 @@ pub fn write(classes: &[ClassSource], nouns: &[NounSource]) -> Vec<u8> {
             class: class_number(noun.class),
             vector: vector as u32,
         });
-        let free = probe(&noun.name, slots.len())
-            .find(|&slot| slots[slot] == 0)
-            .expect("half of the slots are free");
+        let free = probe(&noun.name, slots.len()).find(|&slot| slots[slot] == 0).expect("half of the slots are free");
         slots[free] = number;
     }
 

@@ -127,13 +127,9 @@ impl Thesaurus {
     }
 
     /// For each sense of a noun, the nouns of its definition in order.
-    pub fn definition_words(
-        &self,
-        noun: NounId,
-    ) -> impl Iterator<Item = impl Iterator<Item = NounId>> {
+    pub fn definition_words(&self, noun: NounId) -> impl Iterator<Item = impl Iterator<Item = NounId>> {
         let [start, end] = self.row(noun).definitions;
-        let senses =
-            self.definitions[start as usize..end as usize].split(|&word| word == SENSE_END);
+        let senses = self.definitions[start as usize..end as usize].split(|&word| word == SENSE_END);
         senses.filter(|words| !words.is_empty()).map(|words| words.iter().map(|&word| NounId(word)))
     }
 

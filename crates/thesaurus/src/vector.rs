@@ -27,8 +27,7 @@ impl Vector {
     /// The cosine of the angle between two vectors; zero if either is.
     #[inline]
     pub fn cosine(&self, other: &Vector) -> f32 {
-        let dot: i32 =
-            self.0.iter().zip(&other.0).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum();
+        let dot: i32 = self.0.iter().zip(&other.0).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum();
         dot as f32 / (SCALE * SCALE)
     }
 }

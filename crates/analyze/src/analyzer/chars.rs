@@ -32,13 +32,9 @@ impl Script {
         match character {
             'ぁ'..='ゖ' | 'ゝ' | 'ゞ' => Script::Hiragana,
             'ァ'..='ヺ' | 'ー'..='ヾ' | 'ㇰ'..='ㇿ' => Script::Katakana,
-            '〇' | '一' | '二' | '三' | '四' | '五' | '六' | '七' | '八' | '九' | '十' | '百'
-            | '千' | '万' | '億' | '兆' => Script::Numeral,
-            '㐀'..='\u{9fff}'
-            | '々'
-            | '〆'
-            | '\u{f900}'..='\u{faff}'
-            | '\u{20000}'..='\u{3ffff}' => Script::Kanji,
+            '〇' | '一' | '二' | '三' | '四' | '五' | '六' | '七' | '八' | '九' | '十' | '百' | '千' | '万' | '億'
+            | '兆' => Script::Numeral,
+            '㐀'..='\u{9fff}' | '々' | '〆' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}' => Script::Kanji,
             '、'..='〕' => Script::Symbol,
             '0'..='9' => Script::Digit,
             _ if character.is_whitespace() => Script::Space,
@@ -68,9 +64,7 @@ impl Chars {
         let mut characters = text.char_indices().peekable();
         while let Some((start, first)) = characters.next() {
             let (mut end, mut last) = (start + first.len_utf8(), first);
-            while let Some((at, mark)) =
-                characters.next_if(|&(_, next)| joins(first, last, next, end - start))
-            {
+            while let Some((at, mark)) = characters.next_if(|&(_, next)| joins(first, last, next, end - start)) {
                 (end, last) = (at + mark.len_utf8(), mark);
             }
             match plain(first) {
@@ -140,9 +134,7 @@ impl Chars {
 #[inline]
 fn plain(character: char) -> Option<char> {
     match character {
-        'ぁ'..='ゖ' | '一'..='\u{9fff}' | 'ァ'..='ヾ' | '、'..='〕' | '\0'..='\x7f' | '―' => {
-            Some(character)
-        }
+        'ぁ'..='ゖ' | '一'..='\u{9fff}' | 'ァ'..='ヾ' | '、'..='〕' | '\0'..='\x7f' | '―' => Some(character),
         '！'..='～' => char::from_u32(character as u32 - 0xfee0),
         '\u{3000}' => Some(' '),
         _ => None,
@@ -157,9 +149,7 @@ fn is_variation_selector(character: char) -> bool {
 #[inline]
 fn joins(first: char, last: char, next: char, bytes: usize) -> bool {
     const JOINER: char = '\u{200d}';
-    if matches!(next, '\0'..='\x7f' | '\u{3000}'..='ゖ' | 'ァ'..='\u{9fff}')
-        || first.is_whitespace()
-    {
+    if matches!(next, '\0'..='\x7f' | '\u{3000}'..='ゖ' | 'ァ'..='\u{9fff}') || first.is_whitespace() {
         return false;
     }
     let is_flag_half = |character| matches!(character, '\u{1f1e6}'..='\u{1f1ff}');

@@ -2,9 +2,10 @@
 
 use super::{
     network::{Features, Judge},
+    register::LEVELS,
     token::{CATEGORIES, CHARACTERS, CLUSTERS, COMMON, FORMS, SHAPES, TAGS, Token, WORDS},
 };
-use crate::{BasePhrase, Bunsetsu, Pos, Sentence, SubPos};
+use crate::{BasePhrase, Bunsetsu, Form, Pos, Sentence, SubPos};
 
 /// The width of the chunker's network.
 pub const WIDTH: usize = 64;
@@ -22,7 +23,7 @@ pub enum Start {
 
 /// Replaces the phrases and bunsetsu of a sentence, leaving them without heads.
 #[inline(always)]
-pub fn chunk(tokens: &[Token], judge: &mut impl Judge, sentence: &mut Sentence) {
+pub fn chunk(tokens: &[Token], register: usize, judge: &mut impl Judge, sentence: &mut Sentence) {
     let Sentence { phrases, bunsetsu, .. } = sentence;
     phrases.clear();
     bunsetsu.clear();
@@ -35,7 +36,8 @@ pub fn chunk(tokens: &[Token], judge: &mut impl Judge, sentence: &mut Sentence) 
         } else if follows || !has_word || tokens[at - 1].subpos == SubPos::括弧始 {
             Start::Nothing
         } else {
-            let label = judge.label(at, &features(tokens, at, last));
+            let label = judge
+                .label(at, &features(tokens, at, last, register, bunsetsu.last().map_or(0, |open| open.phrases.len())));
             [Start::Nothing, Start::Phrase, Start::Bunsetsu][label.min(2)]
         };
         if start == Start::Bunsetsu {
@@ -53,11 +55,18 @@ pub fn chunk(tokens: &[Token], judge: &mut impl Judge, sentence: &mut Sentence) 
 }
 
 #[inline(always)]
-fn features(tokens: &[Token], at: usize, last: Start) -> Features {
+fn features(tokens: &[Token], at: usize, last: Start, register: usize, phrases: usize) -> Features {
     let outside = Token::default();
     let token = |offset: isize| tokens.get(at.wrapping_add_signed(offset)).unwrap_or(&outside);
     let mut features = Features::from_row(0);
-    features.slot(last as usize, 3);
+    features.slot(last as usize * 4 + phrases.min(4).saturating_sub(1), 12);
+    features.slot(register, LEVELS);
+    // A compound is cut by how it goes on, and by what it ends in.
+    let is_nominal =
+        |token: &Token| matches!(token.pos, Pos::名詞 | Pos::接頭辞 | Pos::接尾辞) && token.form == Form::None;
+    let compound = tokens[at..].iter().take(5).take_while(|token| is_nominal(token)).count();
+    features.slot(compound, 6);
+
     for near in [token(-1), token(0)] {
         features.slot(near.id, WORDS);
         features.slot(near.tag(), TAGS);
@@ -75,5 +84,16 @@ fn features(tokens: &[Token], at: usize, last: Start) -> Features {
     features.slot(token(-3).tag(), TAGS);
     features.slot(token(2).tag(), TAGS);
     features.slot(token(2).id, COMMON);
+    if compound > 0 && (is_nominal(token(-1)) || token(-1).pos == Pos::特殊) {
+        let end = compound as isize;
+        features.slot(token(end).id, COMMON);
+        features.slot(token(end - 1).tag(), TAGS);
+        features.slot(token(-2).cluster, CLUSTERS);
+        features.slot(token(-2).shape, SHAPES);
+        features.slot(token(-2).category, CATEGORIES);
+        features.slot(token(1).cluster, CLUSTERS);
+        features.slot(token(-3).id, COMMON);
+        features.slot(at.min(4), 5);
+    }
     features
 }

@@ -53,8 +53,7 @@ pub(super) fn compile(csv: &str, lexicon: &Lexicon) -> Result<Lexicon> {
     reader.has_headers(false).flexible(true).trim(Trim::All);
     let mut words = Vec::new();
     for (line, text) in (1..).zip(csv.trim_start_matches('\u{feff}').lines()) {
-        let Some(record) = reader.from_reader(text.as_bytes()).into_records().next().transpose()?
-        else {
+        let Some(record) = reader.from_reader(text.as_bytes()).into_records().next().transpose()? else {
             continue;
         };
         let is_header = words.is_empty() && record[0].eq_ignore_ascii_case("word");
@@ -68,18 +67,11 @@ pub(super) fn compile(csv: &str, lexicon: &Lexicon) -> Result<Lexicon> {
     for (index, (headword, example)) in words.iter_mut().enumerate() {
         let example = Headword { lemma: (*example).into(), ..headword.clone() };
         for (form, surface) in headword.surfaces(lexicon.endings()) {
-            let spelled = lexicon.endings().respell(
-                &example.lemma,
-                example.conjugation,
-                example.dictionary_form(),
-                form,
-            );
-            let like =
-                lexicon.entries_of(&spelled.unwrap_or_default().encode_utf16().collect::<Vec<_>>());
+            let spelled =
+                lexicon.endings().respell(&example.lemma, example.conjugation, example.dictionary_form(), form);
+            let like = lexicon.entries_of(&spelled.unwrap_or_default().encode_utf16().collect::<Vec<_>>());
             let mut like = like.iter().map(|entry| (entry, lexicon.headword(entry.headword())));
-            if let Some((like, _)) =
-                like.find(|(entry, word)| entry.form() == form && word.is_homograph_of(&example))
-            {
+            if let Some((like, _)) = like.find(|(entry, word)| entry.form() == form && word.is_homograph_of(&example)) {
                 let mut entry = Entry::new(index, form);
                 (entry.left, entry.right) = (like.left, like.right);
                 entry.cost = like.cost.saturating_sub(favour(&headword.lemma));
@@ -106,20 +98,15 @@ fn read_word(record: &StringRecord) -> Result<(Headword, &'static str)> {
         record.iter().skip(5).all(str::is_empty),
         "too many columns: they are word,kind,reading,representative,category"
     );
-    let field = |index| {
-        record
-            .get(index)
-            .filter(|field| !field.is_empty())
-            .map(|field| CompactString::from(normalize(field)))
-    };
+    let field =
+        |index| record.get(index).filter(|field| !field.is_empty()).map(|field| CompactString::from(normalize(field)));
     let lemma = field(0).context("the word is missing")?;
     let kind = field(1).filter(|kind| kind != "名詞").unwrap_or(KINDS[0].0.into());
     let (pos, subpos, conjugation, example) = tags(&lemma, &kind)?;
     let reading = field(2).map(|reading| reading.chars().map(to_hiragana).collect());
     let representative = field(3).unwrap_or_else(|| lemma.clone());
-    let category = field(4).map(|name| {
-        name.parse::<Category>().ok().with_context(|| format!("{name} is no JUMAN category"))
-    });
+    let category =
+        field(4).map(|name| name.parse::<Category>().ok().with_context(|| format!("{name} is no JUMAN category")));
     let headword = Headword {
         reading: reading.clone().unwrap_or_else(|| lemma.clone()),
         standard: representative.clone(),
@@ -133,10 +120,7 @@ fn read_word(record: &StringRecord) -> Result<(Headword, &'static str)> {
         categories: category.transpose()?.into_iter().collect(),
         ..Headword::default()
     };
-    ensure!(
-        Lexicon::can_hold(&headword),
-        "the word, reading and representative are over 255 bytes together"
-    );
+    ensure!(Lexicon::can_hold(&headword), "the word, reading and representative are over 255 bytes together");
     Ok((headword, example))
 }
 
@@ -147,21 +131,13 @@ fn tags(lemma: &str, kind: &str) -> Result<(Pos, SubPos, Conjugation, &'static s
     }
     let conjugation = kind.parse::<Conjugation>().ok();
     if named.is_none() && conjugation.is_none() {
-        bail!(
-            "{kind} is no kind of word: use one of {}, or a conjugation type",
-            KINDS.map(|kind| kind.0).join(", ")
-        );
+        bail!("{kind} is no kind of word: use one of {}, or a conjugation type", KINDS.map(|kind| kind.0).join(", "));
     }
-    let after_i_or_e = lemma
-        .chars()
-        .nth_back(1)
-        .is_some_and(|vowel| "いきぎしじちにひびみりえけげせぜてでねへべめれ".contains(vowel));
+    let after_i_or_e =
+        lemma.chars().nth_back(1).is_some_and(|vowel| "いきぎしじちにひびみりえけげせぜてでねへべめれ".contains(vowel));
     let fits = |&&(ending, _, pos, its): &&(&str, &str, Pos, Conjugation)| {
-        let guessed = named.is_some_and(|kind| kind.2 == pos)
-            && !(its == Conjugation::子音動詞ラ行 && after_i_or_e);
-        lemma.len() > ending.len()
-            && lemma.ends_with(ending)
-            && (guessed || conjugation == Some(its))
+        let guessed = named.is_some_and(|kind| kind.2 == pos) && !(its == Conjugation::子音動詞ラ行 && after_i_or_e);
+        lemma.len() > ending.len() && lemma.ends_with(ending) && (guessed || conjugation == Some(its))
     };
     let found = CONJUGATIONS.iter().find(fits);
     let &(_, example, pos, conjugation) =

@@ -28,10 +28,8 @@ impl Analyzer {
         parser.read(&tokens, sentence);
         senses::decide(self, &ambiguous, &parser.units, sentence);
         for (word, tagged) in sentence.words.iter_mut().zip(tagged) {
-            let Word { representative, representative_reading, potential_of, categories, .. } =
-                std::mem::take(word);
-            *word =
-                Word { representative, representative_reading, potential_of, categories, ..tagged };
+            let Word { representative, representative_reading, potential_of, categories, .. } = std::mem::take(word);
+            *word = Word { representative, representative_reading, potential_of, categories, ..tagged };
         }
     }
 
@@ -40,18 +38,10 @@ impl Analyzer {
         let lexicons = || self.user.iter().chain([&self.lexicon]);
         let surface = units(surface);
         let by_surface = lexicons().find_map(|lexicon| self.find(lexicon, word, &surface));
-        let found = by_surface.or_else(|| {
-            lexicons().find_map(|lexicon| self.find(lexicon, word, &units(&word.lemma)))
-        });
+        let found = by_surface.or_else(|| lexicons().find_map(|lexicon| self.find(lexicon, word, &units(&word.lemma))));
         found.unwrap_or_else(|| {
             let Word { pos, subpos, conjugation, .. } = *word;
-            let tags = Headword {
-                pos,
-                subpos,
-                conjugation,
-                origin: Origin::Unknown,
-                ..Headword::default()
-            };
+            let tags = Headword { pos, subpos, conjugation, origin: Origin::Unknown, ..Headword::default() };
             Reading::of_unknown(tags, &word.lemma, word.form, &surface, self)
         })
     }
@@ -59,26 +49,16 @@ impl Analyzer {
     /// The sense, among those of a spelling, that agrees best with a word.
     fn find(&self, lexicon: &Lexicon, word: &Word, spelling: &[u16]) -> Option<Reading> {
         let lemma = normalize(&word.lemma);
-        let is_name = |subpos| {
-            matches!(subpos, SubPos::人名 | SubPos::地名 | SubPos::組織名 | SubPos::固有名詞)
-        };
+        let is_name = |subpos| matches!(subpos, SubPos::人名 | SubPos::地名 | SubPos::組織名 | SubPos::固有名詞);
         let entries = lexicon.entries_of(spelling).iter();
-        let senses = entries.flat_map(|&entry| {
-            lexicon.senses(entry).map(move |index| (entry, lexicon.headword(index)))
-        });
+        let senses =
+            entries.flat_map(|&entry| lexicon.senses(entry).map(move |index| (entry, lexicon.headword(index))));
         let (entry, headword) = senses
-            .filter(|(_, sense)| {
-                sense.lemma == lemma && (sense.pos == word.pos || word.pos == Pos::未定義語)
-            })
+            .filter(|(_, sense)| sense.lemma == lemma && (sense.pos == word.pos || word.pos == Pos::未定義語))
             .filter(|(_, sense)| is_name(sense.subpos) == is_name(word.subpos))
             .min_by_key(|(entry, sense)| {
                 let misread = sense.reading_in(word.form, lexicon.endings()) != word.reading;
-                (
-                    sense.conjugation != word.conjugation,
-                    sense.subpos != word.subpos,
-                    misread,
-                    entry.form() != word.form,
-                )
+                (sense.conjugation != word.conjugation, sense.subpos != word.subpos, misread, entry.form() != word.form)
             })?;
         Some(if headword.has_homophones() {
             Reading::of_entry(lexicon, entry, spelling, self)

@@ -12,7 +12,11 @@ use super::{
 };
 
 /// The number of rows that character n-grams are hashed to.
-pub const NGRAM_ROWS: usize = 1 << 18;
+pub const NGRAM_ROWS: usize = 1 << 16;
+/// The unit of stored connection costs.
+pub const CONNECTION_STEP: i32 = 16;
+/// The unit of stored n-gram costs.
+pub const NGRAM_STEP: i32 = 4;
 /// The class, on both sides, of the start and end of a sentence.
 pub const EDGE: u16 = 0;
 const NONE: u32 = u32::MAX;
@@ -21,6 +25,12 @@ const NONE: u32 = u32::MAX;
 pub trait Costs {
     /// Paths that cost this much more than the best to the same place are dropped.
     const BEAM: i64;
+    fn beam(&self) -> i64 {
+        Self::BEAM
+    }
+    fn hopeless(&self) -> i64 {
+        Self::BEAM
+    }
 
     /// The cost of an entry, known also by its number, over these units. `None` leaves it out.
     fn word(&self, number: usize, entry: Entry, units: Range<usize>) -> Option<i32>;
@@ -35,27 +45,28 @@ pub trait Costs {
 /// The costs of a trained tagger.
 #[derive(Clone)]
 pub struct Tables {
-    rights: usize,
-    connections: Section<i16>,
-    ngrams: Section<[i16; 4]>,
+    knobs: [i64; 2],
+    lefts: usize,
+    connections: Section<i8>,
+    ngrams: Section<[i8; 4]>,
 }
 
 impl Tables {
     pub(super) fn new(model: &Model) -> Result<Tables> {
-        let rights = model.section::<u32>("right classes")?.first().copied().unwrap_or(0) as usize;
+        let lefts = model.section::<u32>("left classes")?.first().copied().unwrap_or(0) as usize;
         let (connections, ngrams) = (model.section("connections")?, model.section("ngrams")?);
         ensure!(ngrams.len() == NGRAM_ROWS, "the parser model is damaged");
-        Ok(Tables { rights, connections, ngrams })
+        Ok(Tables {
+            knobs: ["BEAM", "HOPE"].map(|k| std::env::var(k).map_or(900, |v| v.parse().unwrap())),
+            lefts,
+            connections,
+            ngrams,
+        })
     }
 
-    /// Writes connection costs, a row of `rights` for each left class, and n-gram costs.
-    pub fn write(
-        rights: usize,
-        connections: &[i16],
-        ngrams: &[[i16; 4]],
-        writer: &mut ModelWriter,
-    ) {
-        writer.add("right classes", &[rights as u32]);
+    /// Writes connection costs, a row of `lefts` for each right class, and n-gram costs.
+    pub fn write(lefts: usize, connections: &[i8], ngrams: &[[i8; 4]], writer: &mut ModelWriter) {
+        writer.add("left classes", &[lefts as u32]);
         writer.add("connections", connections);
         writer.add("ngrams", ngrams);
     }
@@ -63,6 +74,12 @@ impl Tables {
 
 impl Costs for Tables {
     const BEAM: i64 = 900;
+    fn beam(&self) -> i64 {
+        self.knobs[0]
+    }
+    fn hopeless(&self) -> i64 {
+        self.knobs[1]
+    }
 
     #[inline(always)]
     fn word(&self, _: usize, entry: Entry, _: Range<usize>) -> Option<i32> {
@@ -72,13 +89,13 @@ impl Costs for Tables {
     #[inline(always)]
     fn connection(&self, right: u16, left: u16) -> i32 {
         self.connections
-            .get(usize::from(left) * self.rights + usize::from(right))
-            .map_or(0, |&cost| cost.into())
+            .get(usize::from(right) * self.lefts + usize::from(left))
+            .map_or(0, |&cost| i32::from(cost) * CONNECTION_STEP)
     }
 
     #[inline(always)]
     fn ngram(&self, row: usize) -> [i32; 4] {
-        self.ngrams[row].map(i32::from)
+        self.ngrams[row].map(|cost| i32::from(cost) * NGRAM_STEP)
     }
 }
 
@@ -94,10 +111,7 @@ pub fn ngram_rows(chars: &Chars, at: usize) -> [usize; 4] {
         unit(before) << 32 | unit(at) << 16 | unit(at + 1) | 2 << 60,
         script(before) << 8 | script(at) << 4 | script(at + 1) | 3 << 60,
     ]
-    .map(|key| {
-        ((key ^ key >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - NGRAM_ROWS.ilog2()))
-            as usize
-    })
+    .map(|key| ((key ^ key >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - NGRAM_ROWS.ilog2())) as usize)
 }
 
 /// A word on a path.
@@ -150,18 +164,23 @@ impl Lattice {
     ) {
         self.start(chars, costs);
         let runs = std::mem::take(&mut self.runs);
+        let mut furthest = 0;
         for start in 0..chars.len() {
-            if !self.gather::<C>(start) {
+            // A place that costs far more to reach than one beyond it is inside a word.
+            let is_hopeless = furthest > start
+                && self.places[start].least + i64::from(self.cuts[start + 1])
+                    > self.places[furthest].least + costs.hopeless();
+            if is_hopeless || !self.gather(costs, start) {
                 continue;
             }
-            let mut needed = true;
+            let mut lengths = 0u32;
             lexicon.trie.prefixes(&chars.units[start..], |length, entries| {
-                if chars.can_cut(start + length) {
-                    needed &= !(self.extend(costs, lexicon, entries, 0, start..start + length, 0)
-                        && length == 1);
+                if chars.can_cut(start + length) && self.extend(costs, lexicon, entries, 0, start..start + length, 0) {
+                    lengths |= 1 << length.min(31);
+                    furthest = furthest.max(start + length);
                 }
             });
-            runs.candidates(chars, start, needed, |end, entries| {
+            runs.candidates(chars, start, lengths, |end, entries| {
                 self.extend(costs, lexicon, entries, 0, start..end, 0);
             });
             let Some(user) = user else { continue };
@@ -175,7 +194,7 @@ impl Lattice {
             });
         }
         self.runs = runs;
-        self.gather::<C>(chars.len());
+        self.gather(costs, chars.len());
         let (mut number, mut end) = (self.best_before(costs, EDGE).1, chars.len());
         path.clear();
         while let Some(node) = self.nodes.get(number as usize).filter(|_| end > 0) {
@@ -187,14 +206,7 @@ impl Lattice {
 
     fn start(&mut self, chars: &Chars, costs: &impl Costs) {
         self.nodes.clear();
-        self.nodes.push(Node {
-            total: 0,
-            entry: 0,
-            start: 0,
-            previous: NONE,
-            sibling: NONE,
-            right: EDGE,
-        });
+        self.nodes.push(Node { total: 0, entry: 0, start: 0, previous: NONE, sibling: NONE, right: EDGE });
         self.places.clear();
         self.places.push(Place { least: 0, last_node: 0 });
         self.places.resize(chars.len() + 1, Place { least: i64::MAX / 2, last_node: NONE });
@@ -214,11 +226,11 @@ impl Lattice {
 
     /// Fills the beam with the nodes that end at a place, and says whether there are any.
     #[inline(always)]
-    fn gather<C: Costs>(&mut self, place: usize) -> bool {
+    fn gather<C: Costs>(&mut self, costs: &C, place: usize) -> bool {
         let Place { least, last_node: mut number } = self.places[place];
         self.beam.clear();
         while let Some(node) = self.nodes.get(number as usize) {
-            if node.total <= least + C::BEAM {
+            if node.total <= least + costs.beam() {
                 self.beam.push((node.total, node.right, number));
             }
             number = node.sibling;
@@ -250,24 +262,16 @@ impl Lattice {
         let mut place = self.places[units.end];
         let extra = extra + self.cuts[units.start + 1];
         let mut allowed = false;
-        for (number, &entry) in
-            (numbered_from + entries.start..).zip(lexicon.entries.get(entries).unwrap_or_default())
+        for (number, &entry) in (numbered_from + entries.start..).zip(lexicon.entries.get(entries).unwrap_or_default())
         {
             let Some(cost) = costs.word(number, entry, units.clone()) else { continue };
             allowed = true;
             let (before, previous) = self.best_before(costs, entry.left);
             let total = before + i64::from(cost + extra);
-            if total <= place.least + C::BEAM {
+            if total <= place.least + costs.beam() {
                 let (start, sibling) = (units.start as u32, place.last_node);
                 place = Place { least: place.least.min(total), last_node: self.nodes.len() as u32 };
-                self.nodes.push(Node {
-                    total,
-                    entry: number as u32,
-                    start,
-                    previous,
-                    sibling,
-                    right: entry.right,
-                });
+                self.nodes.push(Node { total, entry: number as u32, start, previous, sibling, right: entry.right });
             }
         }
         self.places[units.end] = place;

@@ -12,6 +12,7 @@ pub mod network;
 pub mod parser;
 pub mod phrases;
 pub mod preferences;
+pub mod register;
 mod senses;
 mod token;
 mod unit;
@@ -21,7 +22,7 @@ mod words;
 use anyhow::Result;
 use fearless_simd::{Level, dispatch};
 use tsugi_core::hash;
-use tsugi_store::model::Model;
+use tsugi_store::model::{Model, Section};
 
 pub use self::{
     chars::{Chars, Script},
@@ -43,7 +44,7 @@ use crate::Sentence;
 /// The kind of model that an analyser reads.
 pub const KIND: &str = "parser";
 /// The version of that model's layout and features.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// The lexicon, tagger and parser. It is cheap to clone, and threads share it.
 ///
@@ -64,6 +65,7 @@ pub struct Analyzer {
     user: Option<Lexicon>,
     tables: Tables,
     preferences: Preferences,
+    register: Section<i16>,
     chunker: Network<{ chunker::WIDTH }>,
     parser: Network<{ parser::WIDTH }>,
     phrases: Network<{ phrases::WIDTH }>,
@@ -79,6 +81,7 @@ impl Analyzer {
             user: None,
             tables: Tables::new(model)?,
             preferences: Preferences::new(model)?,
+            register: model.section("register")?,
             chunker: Network::new(model, "chunker")?,
             parser: Network::new(model, "parser")?,
             phrases: Network::new(model, "phrases")?,
@@ -157,8 +160,9 @@ impl Worker {
     #[inline(always)]
     fn attach(&mut self, sentence: &mut Sentence) {
         let tokens = &self.words.tokens;
-        chunker::chunk(tokens, &mut self.chunk_judge, sentence);
-        self.parser.attach(tokens, &self.analyzer.preferences, &mut self.head_judge, sentence);
+        let register = register::level(&self.analyzer.register, tokens);
+        chunker::chunk(tokens, register, &mut self.chunk_judge, sentence);
+        self.parser.attach(tokens, register, &self.analyzer.preferences, &mut self.head_judge, sentence);
         self.phrase_parser.attach(tokens, &mut self.phrase_judge, sentence);
     }
 

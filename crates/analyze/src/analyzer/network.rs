@@ -44,8 +44,7 @@ impl Features {
     #[inline(always)]
     pub(super) fn bag(&mut self, values: impl IntoIterator<Item = usize>, size: usize) {
         for value in values {
-            self.rows[self.count % MOST_FEATURES] =
-                (self.end + if value < size { value } else { 0 }) as u32;
+            self.rows[self.count % MOST_FEATURES] = (self.end + if value < size { value } else { 0 }) as u32;
             self.count += 1;
         }
         self.end += size;
@@ -112,17 +111,10 @@ impl<const H: usize> Network<H> {
     }
 
     /// Rounds and writes a network.
-    pub fn write(
-        name: &str,
-        rows: &[[f32; H]],
-        outputs: &[[f32; H]; OUTPUTS],
-        writer: &mut ModelWriter,
-    ) {
-        let rows: Vec<_> =
-            rows.iter().map(|row| row.map(|weight| (weight * ROW_SCALE).round() as i8)).collect();
+    pub fn write(name: &str, rows: &[[f32; H]], outputs: &[[f32; H]; OUTPUTS], writer: &mut ModelWriter) {
+        let rows: Vec<_> = rows.iter().map(|row| row.map(|weight| (weight * ROW_SCALE).round() as i8)).collect();
         writer.add(&format!("{name} rows"), &rows);
-        let outputs =
-            outputs.map(|output| output.map(|weight| (weight * OUTPUT_SCALE).round() as i16));
+        let outputs = outputs.map(|output| output.map(|weight| (weight * OUTPUT_SCALE).round() as i16));
         writer.add(&format!("{name} outputs"), &outputs);
     }
 
@@ -210,8 +202,7 @@ impl<const H: usize> Judge for NetworkJudge<H> {
         for (index, sum) in self.offers.iter().enumerate() {
             let score = self.network.output(sum, 0);
             second = second.max(score.min(best));
-            (offer, best) =
-                std::hint::select_unpredictable(score > best, (index, score), (offer, best));
+            (offer, best) = std::hint::select_unpredictable(score > best, (index, score), (offer, best));
         }
         let sure = best.saturating_sub(second) >= (SURE_LEAD * ROW_SCALE * OUTPUT_SCALE) as i32;
         Decision { offer, label: self.network.best_label(&self.offers[offer]), sure }

@@ -6,6 +6,7 @@
 use super::{
     network::{Features, Judge},
     preferences::{AFFINITIES, ANY, Preferences},
+    register::LEVELS,
     token::{CATEGORIES, CHARACTERS, CLUSTERS, COMMON, FORMS, SHAPES, TAGS, Token, WORDS},
     unit::{MARKERS, Unit},
 };
@@ -89,6 +90,7 @@ impl Parser {
     pub fn attach(
         &mut self,
         tokens: &[Token],
+        register: usize,
         preferences: &Preferences,
         judge: &mut impl Judge,
         sentence: &mut Sentence,
@@ -109,7 +111,8 @@ impl Parser {
             judge.describe(&features);
         }
         for at in (0..root).rev() {
-            let question = self.as_modifier(tokens, at, head_rows);
+            let mut question = self.as_modifier(tokens, at, head_rows);
+            question.slot(register, LEVELS);
             judge.ask(at, &question);
             for rank in 0..self.chain.candidates() {
                 let features = self.as_pair(at, rank, preferences, sentence, question.end());
@@ -118,11 +121,9 @@ impl Parser {
             let decision = judge.decide();
             let depth = self.chain.depth(decision.offer);
             let (index, dependency) = (self.chain.0[depth], DEPENDENCIES[decision.label]);
-            sentence.bunsetsu[at].head =
-                Some(Attachment { index, dependency, reliable: decision.sure });
+            sentence.bunsetsu[at].head = Some(Attachment { index, dependency, reliable: decision.sure });
             let Modifiers { markers: [latest, second, _], count } = self.modifiers[index];
-            self.modifiers[index] =
-                Modifiers { markers: [self.units[at].marker, latest, second], count: count + 1 };
+            self.modifiers[index] = Modifiers { markers: [self.units[at].marker, latest, second], count: count + 1 };
             self.chain.attach(at, depth);
         }
     }
@@ -209,30 +210,18 @@ impl Parser {
         let mut features = Features::from_row(first_row);
         features.slot(distance(index - at), DISTANCES);
         features.slot(rank.min(4) * 4 + depth.min(3), 20);
-        features.slot(
-            (to.commas - from.commas).min(3) * 4 + (to.predicates - from.predicates).min(3),
-            16,
-        );
-        features.slot(
-            (to.topics - from.topics).min(2) * 3
-                + ((to.brackets - from.brackets).signum() + 1) as usize,
-            9,
-        );
+        features.slot((to.commas - from.commas).min(3) * 4 + (to.predicates - from.predicates).min(3), 16);
+        features.slot((to.topics - from.topics).min(2) * 3 + ((to.brackets - from.brackets).signum() + 1) as usize, 9);
 
         let modifiers = self.modifiers[index];
         let markers = &modifiers.markers[..modifiers.count.min(3)];
         features.bag(markers.iter().map(|&marker| marker.into()), MARKERS);
         features.flag(markers.iter().any(|marker| marker / 2 == unit.marker / 2));
-        features
-            .slot(sentence.bunsetsu[index].head.map_or(0, |head| head.dependency as usize + 1), 5);
+        features.slot(sentence.bunsetsu[index].head.map_or(0, |head| head.dependency as usize + 1), 5);
         let nearer = self.chain.0.get(depth + 1).map_or(&outside, |&nearer| &self.units[nearer]);
         features.slot(nearer.marker, MARKERS);
         features.slot(nearer.content.tag(), TAGS);
-        let further = self
-            .chain
-            .0
-            .get(depth.wrapping_sub(1))
-            .map_or(&outside, |&further| &self.units[further]);
+        let further = self.chain.0.get(depth.wrapping_sub(1)).map_or(&outside, |&further| &self.units[further]);
         features.slot(further.marker, MARKERS);
         features.slot(further.content.tag(), TAGS);
 

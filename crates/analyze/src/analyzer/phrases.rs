@@ -26,12 +26,10 @@ impl PhraseParser {
         judge.begin();
         self.chain.0.clear();
         for number in (0..sentence.bunsetsu.len()).rev() {
-            let (own, outer) =
-                (sentence.bunsetsu[number].phrases.clone(), sentence.bunsetsu[number].head);
+            let (own, outer) = (sentence.bunsetsu[number].phrases.clone(), sentence.bunsetsu[number].head);
             for at in own.clone().rev() {
                 let outer = outer.filter(|_| at + 1 == own.end);
-                let within = outer
-                    .map_or(own.clone(), |outer| sentence.bunsetsu[outer.index].phrases.clone());
+                let within = outer.map_or(own.clone(), |outer| sentence.bunsetsu[outer.index].phrases.clone());
                 // The chain descends, so the open phrases of one bunsetsu are a stretch of it.
                 let chain = &self.chain.0;
                 let open = chain.partition_point(|&open| open >= within.end)
@@ -68,11 +66,9 @@ impl PhraseParser {
         let mut question = Features::from_row(0);
         describe(&unit, &mut question);
         question.slot(outer.map_or(0, |outer| outer.dependency as usize + 1), 5);
-        question
-            .slot(tokens.get(unit.words.start.wrapping_sub(1)).map_or(0, |token| token.id), COMMON);
+        question.slot(tokens.get(unit.words.start.wrapping_sub(1)).map_or(0, |token| token.id), COMMON);
         judge.ask(at, &question);
-        let depth =
-            |rank: usize| if rank + 1 < MOST_OFFERS { open.end - 1 - rank } else { open.start };
+        let depth = |rank: usize| if rank + 1 < MOST_OFFERS { open.end - 1 - rank } else { open.start };
         for rank in 0..open.len().min(MOST_OFFERS) {
             let index = self.chain.0[depth(rank)];
             let head = unit_at(index);
@@ -81,10 +77,7 @@ impl PhraseParser {
             features.slot(distance(index - at), DISTANCES);
             features.slot(rank * 3 + (depth(rank) - open.start).min(2), MOST_OFFERS * 3);
             features.slot(tokens.get(head.words.end).map_or(0, |token| token.id), WORDS / 3);
-            features.slot(
-                sentence.phrases[index].head.map_or(0, |head| head.dependency as usize + 1),
-                5,
-            );
+            features.slot(sentence.phrases[index].head.map_or(0, |head| head.dependency as usize + 1), 5);
             features.flag(unit.content.tag() == head.content.tag());
             features.flag(unit.content.category == head.content.category);
             features.flag(unit.body.last_character == head.body.last_character);

@@ -27,8 +27,7 @@ pub struct Preferences {
 /// The bucket, out of `buckets`, and the check bits of a modifier, link and head.
 #[inline(always)]
 fn locate([modifier, link, head]: [u32; 3], buckets: usize) -> (usize, u32) {
-    let mixed = (u64::from(modifier) << 32 | u64::from(head))
-        ^ u64::from(link).wrapping_mul(0xd6e8_feb8_6659_fd93);
+    let mixed = (u64::from(modifier) << 32 | u64::from(head)) ^ u64::from(link).wrapping_mul(0xd6e8_feb8_6659_fd93);
     let mixed = (mixed ^ mixed >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     ((((mixed >> 32) * buckets as u64) >> 32) as usize, (mixed >> 8) as u32 & 0xffff00 | 1 << 24)
 }
@@ -66,10 +65,7 @@ impl Preferences {
     pub(super) fn get(&self, keys: [u32; 3]) -> Preference {
         let (bucket, check) = locate(keys, self.buckets.len());
         let Some(slots) = self.buckets.get(bucket) else { return Preference::default() };
-        let found = slots
-            .iter()
-            .fold(0, |found, &slot| found.max(if slot & !0xff == check { slot } else { 0 }))
-            as u8;
+        let found = slots.iter().fold(0, |found, &slot| found.max(if slot & !0xff == check { slot } else { 0 })) as u8;
         Preference { magnitude: found >> 4, affinity: found & 15 }
     }
 }

@@ -35,13 +35,7 @@ pub struct Token {
 }
 
 impl Token {
-    pub(super) fn new(
-        headword: &Headword,
-        form: Form,
-        surface: &[u16],
-        known: bool,
-        lexicon: &Lexicon,
-    ) -> Token {
+    pub(super) fn new(headword: &Headword, form: Form, surface: &[u16], known: bool, lexicon: &Lexicon) -> Token {
         let code = |unit: Option<&u16>| unit.map_or(0, |&unit| lexicon.trie.code(unit));
         let script = headword.lemma.chars().next().map_or(Script::Symbol, Script::of);
         Token {
@@ -61,20 +55,13 @@ impl Token {
     /// The part of speech at its finest.
     #[inline]
     pub(super) fn tag(&self) -> usize {
-        if self.subpos == SubPos::None {
-            TAGS - 1 - self.pos as usize
-        } else {
-            self.subpos as usize
-        }
+        if self.subpos == SubPos::None { TAGS - 1 - self.pos as usize } else { self.subpos as usize }
     }
 
     /// Whether it could stand alone with a meaning of its own.
     #[inline]
     pub(super) fn is_content(&self) -> bool {
-        !matches!(
-            self.pos,
-            Pos::特殊 | Pos::助詞 | Pos::助動詞 | Pos::判定詞 | Pos::接頭辞 | Pos::接尾辞
-        )
+        !matches!(self.pos, Pos::特殊 | Pos::助詞 | Pos::助動詞 | Pos::判定詞 | Pos::接頭辞 | Pos::接尾辞)
     }
 
     #[inline]

@@ -90,15 +90,12 @@ impl Runs {
             ends.clear();
             ends.resize(length, length);
         }
-        let is_number =
-            |at: usize| matches!(scripts.get(at), Some(Script::Digit | Script::Numeral));
+        let is_number = |at: usize| matches!(scripts.get(at), Some(Script::Digit | Script::Numeral));
         let mut alphanumeric = length;
         for at in (0..length.saturating_sub(1)).rev() {
             let (script, next) = (scripts[at], at + 1);
             let goes_on = match script {
-                Script::Symbol => {
-                    !chars.can_cut(next) || (units[at] == units[next] && units[at] < 0xd800)
-                }
+                Script::Symbol => !chars.can_cut(next) || (units[at] == units[next] && units[at] < 0xd800),
                 _ => script == scripts[next],
             };
             self.plain[at] = if goes_on { self.plain[next] } else { next };
@@ -118,16 +115,10 @@ impl Runs {
         }
     }
 
-    /// Calls `found` with the end and entries of each candidate. If `needed`, the lexicon has no word of one
-    /// character here, and a candidate keeps the lattice connected.
+    /// Calls `found` with the end and entries of each candidate. Bit `n` of `known` says that the lexicon has a word
+    /// of `n` units here, and then there is no short candidate of that length.
     #[inline(always)]
-    pub fn candidates(
-        &self,
-        chars: &Chars,
-        start: usize,
-        needed: bool,
-        mut found: impl FnMut(usize, Range<usize>),
-    ) {
+    pub fn candidates(&self, chars: &Chars, start: usize, known: u32, mut found: impl FnMut(usize, Range<usize>)) {
         let (script, run) = (chars.scripts[start], self.plain[start]);
         let opens = start == 0 || self.plain[start - 1] == start;
         let mut next = start + 1;
@@ -146,8 +137,12 @@ impl Runs {
             Script::Letter | Script::Digit | Script::Space => (0..0, [run, self.mixed[start]]),
             Script::Numeral | Script::Symbol => (up_to(1), [run, self.mixed[start]]),
         };
-        let mut reached = if needed || short.is_empty() { start } else { next };
-        for end in short.chain(long) {
+        let short = short.filter(|end| known >> (end - start).min(31) & 1 == 0 || *end > start + 30);
+        let mut reached = start;
+        for end in short.chain(
+            long.into_iter()
+                .filter(|&end| end > next || matches!(script, Script::Letter | Script::Digit | Script::Space)),
+        ) {
             if end > reached && chars.can_cut(end) {
                 reached = end;
                 let length = (end - start).min(Shape::LONGEST);

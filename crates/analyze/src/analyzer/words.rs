@@ -35,37 +35,20 @@ impl Reading {
             form,
             categories: headword.categories,
         };
-        let known =
-            !matches!(headword.origin, Origin::Treebank | Origin::Unknown) || headword.id != 0;
+        let known = !matches!(headword.origin, Origin::Treebank | Origin::Unknown) || headword.id != 0;
         let token = Token::new(headword, form, surface, known, &analyzer.lexicon);
         Reading { word, token, homophones: Homophones::default() }
     }
 
     /// A word that the lexicon lacks, with the tags of `headword`.
-    pub fn of_unknown(
-        headword: Headword,
-        lemma: &str,
-        form: Form,
-        surface: &[u16],
-        analyzer: &Analyzer,
-    ) -> Reading {
+    pub fn of_unknown(headword: Headword, lemma: &str, form: Form, surface: &[u16], analyzer: &Analyzer) -> Reading {
         let lemma = CompactString::from(normalize(lemma));
         let (reading, standard, representative) = (lemma.clone(), lemma.clone(), lemma.clone());
-        Reading::of(
-            &Headword { lemma, reading, standard, representative, ..headword },
-            form,
-            surface,
-            analyzer,
-        )
+        Reading::of(&Headword { lemma, reading, standard, representative, ..headword }, form, surface, analyzer)
     }
 
     /// A word in the sense that its spelling alone decides, if any.
-    pub fn of_entry(
-        lexicon: &Lexicon,
-        entry: Entry,
-        surface: &[u16],
-        analyzer: &Analyzer,
-    ) -> Reading {
+    pub fn of_entry(lexicon: &Lexicon, entry: Entry, surface: &[u16], analyzer: &Analyzer) -> Reading {
         let headword = lexicon.headword(entry.headword());
         if headword.origin == Origin::User || !headword.has_homophones() {
             return Reading::of(&headword, entry.form(), surface, analyzer);
@@ -91,13 +74,7 @@ pub struct Words {
 
 impl Words {
     /// Replaces the words of a sentence by those of a path through its characters.
-    pub fn fill(
-        &mut self,
-        analyzer: &Analyzer,
-        chars: &Chars,
-        path: &[Step],
-        sentence: &mut Sentence,
-    ) {
+    pub fn fill(&mut self, analyzer: &Analyzer, chars: &Chars, path: &[Step], sentence: &mut Sentence) {
         const SLOTS: usize = 1 << 15;
         const EMPTY: u32 = u32::MAX;
         self.slots.resize(SLOTS, (EMPTY, EMPTY));
@@ -106,8 +83,7 @@ impl Words {
         sentence.words.clear();
         for Step { entry: number, units } in path {
             let bytes = chars.offset(units.start)..chars.offset(units.end);
-            let (slot, unknown) =
-                (&mut self.slots[number % SLOTS], *number < super::Shape::ENTRIES);
+            let (slot, unknown) = (&mut self.slots[number % SLOTS], *number < super::Shape::ENTRIES);
             let fresh;
             let reading = if slot.0 == *number as u32 {
                 &self.recent[slot.1 as usize]
@@ -115,8 +91,7 @@ impl Words {
                 let (lexicon, entry) = analyzer.entry(*number);
                 let surface = &chars.units[units.clone()];
                 if unknown {
-                    let (headword, text) =
-                        (lexicon.headword(entry.headword()), &sentence.text[bytes.clone()]);
+                    let (headword, text) = (lexicon.headword(entry.headword()), &sentence.text[bytes.clone()]);
                     fresh = Reading::of_unknown(headword, text, Form::None, surface, analyzer);
                     &fresh
                 } else {
@@ -125,8 +100,7 @@ impl Words {
                         self.recent.push(Reading::default());
                     }
                     slot.0 = *number as u32;
-                    self.recent[slot.1 as usize] =
-                        Reading::of_entry(lexicon, entry, surface, analyzer);
+                    self.recent[slot.1 as usize] = Reading::of_entry(lexicon, entry, surface, analyzer);
                     &self.recent[slot.1 as usize]
                 }
             };

@@ -16,8 +16,7 @@ pub(super) fn attach(tokens: &Tokens, units: &[Unit], structure: &mut Structure)
         let Some(attachment) = unit.head else { continue };
         let head = &units[attachment.index];
         let adjacent = attachment.index == index + 1;
-        if let (Some(predicate), Link::Relative, Some((noun, _))) =
-            (unit.predicate, unit.link, &head.noun)
+        if let (Some(predicate), Link::Relative, Some((noun, _))) = (unit.predicate, unit.link, &head.noun)
             && !matches!(noun.kind, NounKind::Formal | NounKind::Time)
         {
             let argument = Argument {
@@ -35,14 +34,12 @@ pub(super) fn attach(tokens: &Tokens, units: &[Unit], structure: &mut Structure)
         {
             structure.genitives.push(Genitive { modifier: noun.clone(), head: modified.clone() });
         }
-        let Some(predicate) = head.predicate.map(|predicate| &mut structure.predicates[predicate])
-        else {
+        let Some(predicate) = head.predicate.map(|predicate| &mut structure.predicates[predicate]) else {
             continue;
         };
         let Some(marker) = marker(unit.role, head, predicate) else { continue };
         let mut noun = noun.clone();
-        let is_result =
-            adjacent && marker == Marker::Case(Case::Ni) && is!(&*predicate.lemma, "なる する");
+        let is_result = adjacent && marker == Marker::Case(Case::Ni) && is!(&*predicate.lemma, "なる する");
         if is_result || matches!(marker, Marker::Case(Case::Ga | Case::Wo)) {
             noun::name_time(&mut noun, tokens.slice(words.clone()));
         } else if noun::is_adverbial(tokens, words.clone(), &noun, marker) {
@@ -53,12 +50,7 @@ pub(super) fn attach(tokens: &Tokens, units: &[Unit], structure: &mut Structure)
             let objects = predicate.arguments.iter_mut().filter(|earlier| earlier.marker == marker);
             objects.for_each(|earlier| earlier.reliable = false);
         }
-        predicate.arguments.push(Argument {
-            noun,
-            marker,
-            reliable: attachment.reliable,
-            adjacent,
-        });
+        predicate.arguments.push(Argument { noun, marker, reliable: attachment.reliable, adjacent });
     }
 }
 
@@ -69,9 +61,7 @@ fn marker(role: Role, head: &Unit, predicate: &Predicate) -> Option<Marker> {
         Role::Genitive if head.nominal => Some(Marker::Genitive),
         // 背の高い人: の marks the subject of a relative clause.
         Role::Genitive => (head.link == Link::Relative).then_some(Marker::Case(Case::Ga)),
-        Role::Argument(Marker::Case(Case::To)) if predicate.lemma == "なる" => {
-            Some(Marker::Case(Case::Ni))
-        }
+        Role::Argument(Marker::Case(Case::To)) if predicate.lemma == "なる" => Some(Marker::Case(Case::Ni)),
         Role::Argument(Marker::Case(Case::To)) if takes_name(&predicate.lemma) => None,
         // It would print as the copula である.
         Role::Argument(Marker::Case(Case::De)) if is!(&*predicate.lemma, "ある ない") => None,

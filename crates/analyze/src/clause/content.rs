@@ -22,9 +22,7 @@ pub(super) fn find(tokens: &Tokens, range: Range<usize>) -> Option<usize> {
         {
             return Some(at);
         }
-        if (token.is_verb() || token.is_adjective())
-            && token.word.conjugation != Conjugation::タル形容詞
-        {
+        if (token.is_verb() || token.is_adjective()) && token.word.conjugation != Conjugation::タル形容詞 {
             let stems_end = tokens.skip(at, |word| word.shape.is_bound()).min(range.end);
             let next = tokens.at(stems_end);
             let is_noun = stems_end > at
@@ -47,10 +45,8 @@ fn acts_as_noun(tokens: &Tokens, at: usize) -> bool {
     let is_auxiliary = match particle.surface {
         "に" => {
             token.is_verb()
-                && (is!(
-                    next,
-                    "行く いく ゆく 行う 来る くる なる 出る 出かける 出掛ける 参る 帰る 戻る 寄る 走る"
-                ) || is!(tokens.before(at), "を に へ でも"))
+                && (is!(next, "行く いく ゆく 行う 来る くる なる 出る 出かける 出掛ける 参る 帰る 戻る 寄る 走る")
+                    || is!(tokens.before(at), "を に へ でも"))
         }
         "と" | "は" | "も" => is!(next, "なる する ない"),
         _ => false,
@@ -67,9 +63,7 @@ pub(super) fn dictionary_form(token: &Token) -> (Inflected, bool) {
         // 見れる and 食べれる come from vowel-stem verbs, as 切れる and 帰れる do not.
         let conjugation = match plain {
             "来る" => Conjugation::カ変動詞来,
-            _ if is!(plain, "見る 出る 寝る 着る いる 食べる 起きる") => {
-                Conjugation::母音動詞
-            }
+            _ if is!(plain, "見る 出る 寝る 着る いる 食べる 起きる") => Conjugation::母音動詞,
             _ => Conjugation::子音動詞ラ行,
         };
         return (Inflected::new(plain, conjugation), true);
@@ -85,12 +79,9 @@ pub(super) fn dictionary_form(token: &Token) -> (Inflected, bool) {
         "良さそうだ" | "よさそうだ" => ("良い", word.conjugation),
         "無さそうだ" | "なさそうだ" => ("ない", word.conjugation),
         "下さる" | "くださる" => ("くれる", Conjugation::母音動詞),
-        "御座る" | "ござる" | "御座います" | "ございます" => {
-            ("ある", Conjugation::子音動詞ラ行)
-        }
+        "御座る" | "ござる" | "御座います" | "ございます" => ("ある", Conjugation::子音動詞ラ行),
         "いる" | "おる"
-            if is!(token, "いる 居る おる") && word.conjugation == Conjugation::母音動詞
-                || is!(token, "おる 居る") =>
+            if is!(token, "いる 居る おる") && word.conjugation == Conjugation::母音動詞 || is!(token, "おる 居る") =>
         {
             ("いる", Conjugation::母音動詞)
         }
@@ -99,9 +90,7 @@ pub(super) fn dictionary_form(token: &Token) -> (Inflected, bool) {
     let mut inflected = Inflected::new(plain, conjugation);
     if let Some(stem) = plain.strip_suffix("無い") {
         inflected.text = format_compact!("{stem}ない");
-    } else if let Some(stem) =
-        plain.strip_suffix("易い").filter(|stem| !matches!(*stem, "" | "容" | "心"))
-    {
+    } else if let Some(stem) = plain.strip_suffix("易い").filter(|stem| !matches!(*stem, "" | "容" | "心")) {
         inflected.text = format_compact!("{stem}やすい");
     } else if let Some(stem) = plain.strip_suffix('す')
         && is!(
@@ -132,8 +121,7 @@ pub(super) fn starts_compound(noun: &Token, verb: &Token) -> bool {
     noun.pos == Pos::名詞
         && noun.surface.starts_with(|c| c >= '一')
         && noun.surface.ends_with([
-            'い', 'き', 'ぎ', 'し', 'ち', 'び', 'み', 'り', 'え', 'け', 'げ', 'せ', 'て', 'べ',
-            'め', 'れ', 'じ',
+            'い', 'き', 'ぎ', 'し', 'ち', 'び', 'み', 'り', 'え', 'け', 'げ', 'せ', 'て', 'べ', 'め', 'れ', 'じ',
         ])
         && is!(
             verb,
@@ -160,9 +148,7 @@ pub(super) fn verbal_noun(words: &[Token]) -> Inflected {
     match &*stem {
         "話" | "お話" => Inflected { text: "話す".into(), class: Class::Consonant },
         "お伺い" | "伺い" => Inflected { text: "伺う".into(), class: Class::Consonant },
-        "拝見" | "覧" | "ご覧" | "御覧" => {
-            Inflected { text: "見る".into(), class: Class::Vowel }
-        }
+        "拝見" | "覧" | "ご覧" | "御覧" => Inflected { text: "見る".into(), class: Class::Vowel },
         _ => Inflected { text: stem + "する", class: Class::Suru },
     }
 }
@@ -181,9 +167,5 @@ fn is_fragment(words: &[Token], head: usize) -> bool {
 pub(super) fn prefixed(prefix: &[Token], word: &str) -> CompactString {
     let is_kept = |token: &Token| !token.is_honorific_prefix() && !is!(token, "超");
     let kept = prefix.iter().position(is_kept).unwrap_or(prefix.len());
-    if kept == prefix.len() {
-        word.into()
-    } else {
-        format_compact!("{}{word}", noun::spell(&prefix[kept..]))
-    }
+    if kept == prefix.len() { word.into() } else { format_compact!("{}{word}", noun::spell(&prefix[kept..])) }
 }

@@ -16,29 +16,19 @@ pub(super) fn main_unit(units: &[Unit], predicates: &[Predicate]) -> Option<usiz
     let speaks = |unit: &Unit| unit.predicate.is_some() || unit.noun.is_some();
     let last = units.iter().rposition(speaks)?;
     let is_hedge = is!(&*predicates[units[last].predicate?].lemma, "思う 言う する 考える");
-    Some(
-        if is_hedge
-            && last > 0
-            && units[last - 1].link == Link::Quote
-            && units[last - 1].predicate.is_some()
-        {
-            last - 1
-        } else {
-            last
-        },
-    )
+    Some(if is_hedge && last > 0 && units[last - 1].link == Link::Quote && units[last - 1].predicate.is_some() {
+        last - 1
+    } else {
+        last
+    })
 }
 
-pub(super) fn connective(
-    tokens: &Tokens,
-    units: &[Unit],
-    main: Option<usize>,
-) -> Option<Connective> {
+pub(super) fn connective(tokens: &Tokens, units: &[Unit], main: Option<usize>) -> Option<Connective> {
     let start = tokens.skip(0, Token::is_symbol);
     // A connective is a bunsetsu or two, so it cannot end inside one except at a comma.
-    let ends = (start + 1..tokens.len().min(start + 5)).rev().filter(|&end| {
-        tokens.at(end).is_symbol() || tokens.at(end).bunsetsu != tokens.before(end).bunsetsu
-    });
+    let ends = (start + 1..tokens.len().min(start + 5))
+        .rev()
+        .filter(|&end| tokens.at(end).is_symbol() || tokens.at(end).bunsetsu != tokens.before(end).bunsetsu);
     let mut openings = ends.map(|end| tokens.text(start..end));
     let relation = openings.find_map(|words| {
         Some(if is!(words, "そして そうして それから その後 そのあと そのあとで その後に 次に つぎに 続いて 次いで やがて 最後に") {
@@ -57,33 +47,23 @@ pub(super) fn connective(
             return None;
         })
     });
-    let explains =
-        main.is_some_and(|main| matches!(units[main].link, Link::Forward(Relation::Cause, _)));
+    let explains = main.is_some_and(|main| matches!(units[main].link, Link::Forward(Relation::Cause, _)));
     match relation {
         Some(None) => Some(Connective::Turns),
         _ if explains => Some(Connective::Explains),
         relation => {
-            let is_event = |unit: &&Unit| {
-                matches!(unit.link, Link::Te | Link::Continuative | Link::Forward(..))
-            };
+            let is_event = |unit: &&Unit| matches!(unit.link, Link::Te | Link::Continuative | Link::Forward(..));
             let first = units.iter().find(is_event).or(main.map(|main| &units[main]))?;
             Some(Connective::Follows(relation??, first.predicate?))
         }
     }
 }
 
-pub(super) fn content_words(
-    tokens: &Tokens,
-    units: &[Unit],
-    predicates: &[Predicate],
-    words: &mut Vec<CompactString>,
-) {
+pub(super) fn content_words(tokens: &Tokens, units: &[Unit], predicates: &[Predicate], words: &mut Vec<CompactString>) {
     for unit in units {
         let mut range = unit.tokens.clone();
-        let predicate = unit
-            .predicate
-            .map(|index| &predicates[index])
-            .filter(|predicate| predicate.kind != PredicateKind::Copula);
+        let predicate =
+            unit.predicate.map(|index| &predicates[index]).filter(|predicate| predicate.kind != PredicateKind::Copula);
         if let Some(predicate) = predicate {
             let lemma = predicate
                 .lemma

@@ -39,12 +39,7 @@ fn set_phrases(noun: &str) -> &'static [(Case, &'static str, &'static str)] {
             (Wo, "抜く", "ぬく"),
             (Wo, "取り直す", "とりなおす"),
         ],
-        "手" => &[
-            (Ni, "入れる", "いれる"),
-            (Ni, "入る", "はいる"),
-            (Ni, "する", "する"),
-            (Ni, "負える", "おえる"),
-        ],
+        "手" => &[(Ni, "入れる", "いれる"), (Ni, "入る", "はいる"), (Ni, "する", "する"), (Ni, "負える", "おえる")],
         "目" | "眼" => &[
             (Ni, "する", "する"),
             (Ni, "付く", "つく"),
@@ -69,16 +64,10 @@ fn set_phrases(noun: &str) -> &'static [(Case, &'static str, &'static str)] {
 }
 
 /// The case and predicate of the set phrase that a noun makes with a word. A hidden case matches が and を.
-pub(super) fn set_phrase(
-    noun: &str,
-    case: Option<Case>,
-    word: &Token,
-) -> Option<(Case, &'static str)> {
+pub(super) fn set_phrase(noun: &str, case: Option<Case>, word: &Token) -> Option<(Case, &'static str)> {
     let matches = |&&(wanted, spelled, reading): &&(Case, &str, &str)| {
         case.map_or(wanted != Case::Ni, |case| case == wanted)
-            && (word.spelling() == spelled
-                || word.word.lemma == reading
-                || word.word.representative_reading == reading)
+            && (word.spelling() == spelled || word.word.lemma == reading || word.word.representative_reading == reading)
     };
     set_phrases(noun).iter().find(matches).map(|&(case, spelled, _)| (case, spelled))
 }
@@ -92,11 +81,7 @@ pub(super) enum Particle {
 }
 
 /// The compound particle that a verb's bunsetsu makes with the particle before it.
-pub(super) fn compound_particle(
-    tokens: &Tokens,
-    range: Range<usize>,
-    dependents: Dependents,
-) -> Option<Particle> {
+pub(super) fn compound_particle(tokens: &Tokens, range: Range<usize>, dependents: Dependents) -> Option<Particle> {
     let mut particle = tokens.before(range.start);
     if is!(particle, "も は か") {
         particle = tokens.before(range.start - 1);
@@ -108,10 +93,8 @@ pub(super) fn compound_particle(
     let verb = tokens.text(range.start..end);
     let has_object = dependents.has(Case::Wo);
     let is_one = match particle.surface {
-        "に" if is!(
-            verb,
-            "よって より 因って 因り 依って 依り 由って 伴い 伴って ともない ともなって つれて つれ"
-        ) && !has_object =>
+        "に" if is!(verb, "よって より 因って 因り 依って 依り 由って 伴い 伴って ともない ともなって つれて つれ")
+            && !has_object =>
         {
             let is_plain = tokens.slice(end..range.end).iter().all(Token::is_symbol);
             return Some(if is_plain { Particle::Cause } else { Particle::Other });
@@ -134,9 +117,7 @@ pub(super) fn compound_particle(
                     && !is!(tokens.before(range.start - 1), "席 位置 床 後 あと 家 駅 手 身 気 目")
                 || !has_object
                     && is!(verb, "かけて 掛けて して すれば したら してみれば")
-                    && (dependents.has(Case::Kara)
-                        || is!(tokens.at(end), "は も")
-                        || !is!(verb, "かけて 掛けて して"))
+                    && (dependents.has(Case::Kara) || is!(tokens.at(end), "は も") || !is!(verb, "かけて 掛けて して"))
                     && !is!(tokens.before(range.start - 1), "気 手 口 目 耳")
         }
         "と" | "って" => {
@@ -145,9 +126,7 @@ pub(super) fn compound_particle(
                 "して し しまして したら すれば いう 云う いった いえば 言えば 云えば いったら いえども いえ いわず"
             ) && !(is!(verb, "いった") && tokens.at(range.end).is_symbol())
                 || is!(verb, "いって 言って 云って なって") && is!(tokens.at(end), "も は")
-                || is!(verb, "言う 言った 云った")
-                    && end == range.end
-                    && tokens.at(end).is_nominal()
+                || is!(verb, "言う 言った 云った") && end == range.end && tokens.at(end).is_nominal()
                 || is!(verb, "する 言う") && is!(tokens.at(end), "と")
                 || is!(verb, "比べて 比べ 比べる 並んで 違って 違い 異なり 同じく 同様 同様に")
         }
@@ -178,22 +157,14 @@ pub(super) fn is_adverbial(tokens: &Tokens, range: Range<usize>, dependents: Dep
     let end = tokens.skip_back(range.clone(), |token| token.is_symbol() || token.is_particle());
     let text = tokens.text(range.start..end);
     if is!(first, "する いう 言う 云う やる なる")
-        && (is!(
-            before,
-            "そう こう どう ああ もしか もしや ひょっと とも やや どうか 一見 下手だ へただ"
-        ) || is!(before, "と に")
-            && is!(
-                tokens.before(range.start - 1),
-                "ひょっと 何 なん なに いずれ どちらか どっちか か それ"
-            ))
-        || is!(first, "言う いう 云う")
-            && is!(before, "を")
-            && is!(tokens.before(range.start - 1), "実 本当 欲")
+        && (is!(before, "そう こう どう ああ もしか もしや ひょっと とも やや どうか 一見 下手だ へただ")
+            || is!(before, "と に")
+                && is!(tokens.before(range.start - 1), "ひょっと 何 なん なに いずれ どちらか どっちか か それ"))
+        || is!(first, "言う いう 云う") && is!(before, "を") && is!(tokens.before(range.start - 1), "実 本当 欲")
     {
         return true;
     }
-    if is!(first, "言う いう 云う")
-        && is!(before, "はっきり 正直 逆だ 簡単だ 大雑把だ 厳密だ 正確だ")
+    if is!(first, "言う いう 云う") && is!(before, "はっきり 正直 逆だ 簡単だ 大雑把だ 厳密だ 正確だ")
     {
         return !first.shape.is_finite() || is!(tokens.at(range.start + 1), "と");
     }

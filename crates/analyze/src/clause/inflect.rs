@@ -81,9 +81,7 @@ impl Inflected {
         if has_vowel_stem || ENDINGS.iter().any(|row| form.ends_with(row[3])) {
             return Some(Inflected { text: format_compact!("{form}る"), class: Class::Vowel });
         }
-        let text = ENDINGS
-            .iter()
-            .find_map(|row| Some(CompactString::from(form.strip_suffix(row[2])?) + row[0]))?;
+        let text = ENDINGS.iter().find_map(|row| Some(CompactString::from(form.strip_suffix(row[2])?) + row[0]))?;
         Some(Inflected { text, class: Class::Consonant })
     }
 
@@ -119,9 +117,7 @@ impl Inflected {
     /// 書く to 書かない, ある to ない, and 静かだ to 静かでない.
     pub fn negate(&mut self) {
         match self.class {
-            Class::Consonant if matches!(&*self.text, "ある" | "有る" | "在る") => {
-                self.text.clear()
-            }
+            Class::Consonant if matches!(&*self.text, "ある" | "有る" | "在る") => self.text.clear(),
             Class::Consonant | Class::Iku => self.consonant_stem(1),
             Class::Kuru => self.kuru_stem("こ"),
             Class::Suru if self.is_fused_suru() => self.replace("する", "さ"),
@@ -160,10 +156,7 @@ impl Inflected {
 
     /// Whether it is a verb like 愛する, which takes some endings as 愛す does.
     fn is_fused_suru(&self) -> bool {
-        matches!(
-            &*self.text,
-            "愛する" | "略する" | "訳する" | "属する" | "適する" | "要する" | "辞する" | "害する"
-        )
+        matches!(&*self.text, "愛する" | "略する" | "訳する" | "属する" | "適する" | "要する" | "辞する" | "害する")
     }
 
     fn add_voice(&mut self, after_vowel: &str, after_consonant: &str) {
@@ -196,11 +189,7 @@ impl Inflected {
     }
 
     fn kuru_stem(&mut self, kana: &str) {
-        if self.text.ends_with("くる") {
-            self.replace("くる", kana)
-        } else {
-            self.replace("る", "")
-        }
+        if self.text.ends_with("くる") { self.replace("くる", kana) } else { self.replace("る", "") }
     }
 
     fn replace(&mut self, ending: &str, with: &str) {

@@ -45,9 +45,7 @@ pub(super) fn read(tail: &mut Tail, dependents: Dependents) -> Link {
     let (last, next) = (tail.last(), tail.peek(0));
     let has_particle = next.is_particle() && next.subpos != SubPos::終助詞;
     match tail.shape {
-        Shape::Te if is!(last, "のだ んだ") && !has_particle => {
-            Link::Forward(Relation::Cause, Strong)
-        }
+        Shape::Te if is!(last, "のだ んだ") && !has_particle => Link::Forward(Relation::Cause, Strong),
         Shape::Te if is!(next, "から 以来 以降 後 のち") && !is!(tail.peek(1), "の") => {
             tail.at += 1;
             Link::Forward(Relation::Sequence, Strong)
@@ -66,24 +64,18 @@ pub(super) fn read(tail: &mut Tail, dependents: Dependents) -> Link {
             if is_aim && is_plain { Link::Backward(Relation::Purpose, Weak) } else { Link::None }
         }
         Shape::Continuative if is!(last, "べし") => Link::Backward(Relation::Purpose, Strong),
-        Shape::Continuative
-            if is!(last, "ぬ") && (is!(next, "に") || !next.is_symbol() && !has_particle) =>
-        {
+        Shape::Continuative if is!(last, "ぬ") && (is!(next, "に") || !next.is_symbol() && !has_particle) => {
             Link::Forward(Relation::Sequence, Weak)
         }
         Shape::Continuative if is!(next, "次第") => Link::Forward(Relation::Sequence, Strong),
         Shape::Continuative | Shape::Irrealis if !has_particle => {
-            let is_clause =
-                last.is_verb() || tail.lexical && last.pos != Pos::判定詞 || is!(last, "ない ぬ");
+            let is_clause = last.is_verb() || tail.lexical && last.pos != Pos::判定詞 || is!(last, "ない ぬ");
             if is_clause { Link::Continuative } else { Link::None }
         }
-        Shape::Conditional if !has_particle => Link::Forward(
-            Relation::Condition,
-            if last.surface.contains("なら") { Weak } else { Strong },
-        ),
-        Shape::Volitional | Shape::Imperative if is!(after_brackets(tail).0, "と って") => {
-            Link::Quote
+        Shape::Conditional if !has_particle => {
+            Link::Forward(Relation::Condition, if last.surface.contains("なら") { Weak } else { Strong })
         }
+        Shape::Volitional | Shape::Imperative if is!(after_brackets(tail).0, "と って") => Link::Quote,
         shape if shape.is_finite() => after_finite(tail, dependents),
         _ => Link::None,
     }
@@ -104,20 +96,15 @@ fn after_finite(tail: &mut Tail, dependents: Dependents) -> Link {
     let (next, closed) = after_brackets(tail);
     let second = tail.peek(1);
     if next.is_particle() && is!(next, "と って なんて") {
-        let is_plain = tail.shape == Shape::Plain
-            && !closed
-            && !is!(tail.last(), "のだ んだ だろう らしい べきだ はずだ");
+        let is_plain =
+            tail.shape == Shape::Plain && !closed && !is!(tail.last(), "のだ んだ だろう らしい べきだ はずだ");
         let is_alone = is!(next, "と")
             && !second.is_particle()
             && !is!(second, "ともに 共に 同時に 同時だ とも 共 同時 する いう");
         return if is_plain && is_alone { Link::To } else { Link::Quote };
     }
     if closed {
-        return if next.is_nominal() && tail.peek(0).subpos == SubPos::括弧終 {
-            Link::Relative
-        } else {
-            Link::None
-        };
+        return if next.is_nominal() && tail.peek(0).subpos == SubPos::括弧終 { Link::Relative } else { Link::None };
     }
     if next.is_particle() {
         return match next.surface {
@@ -125,9 +112,7 @@ fn after_finite(tail: &mut Tail, dependents: Dependents) -> Link {
             "ので" | "んで" => Link::Forward(Relation::Cause, Strong),
             "なら" => Link::Forward(Relation::Condition, Weak),
             "やいなや" => Link::Forward(Relation::Sequence, Strong),
-            "まで"
-                if !second.is_particle() && !tail.is_adjective() && !is!(tail.lemma(), "至る") =>
-            {
+            "まで" if !second.is_particle() && !tail.is_adjective() && !is!(tail.lemma(), "至る") => {
                 Link::Backward(Relation::Sequence, Weak)
             }
 
@@ -145,8 +130,7 @@ fn after_finite(tail: &mut Tail, dependents: Dependents) -> Link {
 
 /// The end of the particles after a noun that joins clauses, unless they make it an argument or a modifier.
 pub(super) fn adverbial_end(tokens: &Tokens, noun: usize) -> Option<usize> {
-    let is_adverbial =
-        |token: &Token| token.shape != Shape::Plain && is!(token.surface, "に で は も か から");
+    let is_adverbial = |token: &Token| token.shape != Shape::Plain && is!(token.surface, "に で は も か から");
     let end = tokens.skip(noun + 1, is_adverbial);
     let next = tokens.at(end);
     (next.is_symbol() || next.bunsetsu != tokens.at(noun).bunsetsu).then_some(end)
@@ -165,22 +149,15 @@ fn conjunctive_noun(tail: &Tail, dependents: Dependents) -> Option<(Link, usize)
         || is!(noun, "結果") && is_past && !particle.is_particle()
     {
         Link::Forward(Relation::Cause, Strong)
-    } else if is!(noun, "の ん もん") && by || is!(noun, "こと 事") && (by || is!(particle, "から"))
-    {
-        if is!(tail.peek(2), "は も") {
-            Link::None
-        } else {
-            Link::Forward(Relation::Cause, Strong)
-        }
+    } else if is!(noun, "の ん もん") && by || is!(noun, "こと 事") && (by || is!(particle, "から")) {
+        if is!(tail.peek(2), "は も") { Link::None } else { Link::Forward(Relation::Cause, Strong) }
     } else if is!(noun, "後 あと のち 直後 途端 とたん 瞬間 末 挙句 あげく 翌日 翌年") && is_past
         || is!(noun, "上 うえ") && is_past && by
     {
         Link::Forward(Relation::Sequence, Strong)
     } else if is!(noun, "前 まえ 直前") && tail.shape == Shape::Plain && !by {
         if tail.predicate.negated { Link::None } else { Link::Backward(Relation::Sequence, Strong) }
-    } else if is!(noun, "場合 たび 度")
-        || is!(noun, "ところ") && is_past && particle.subpos == SubPos::読点
-    {
+    } else if is!(noun, "場合 たび 度") || is!(noun, "ところ") && is_past && particle.subpos == SubPos::読点 {
         Link::Forward(Relation::Condition, Strong)
     } else if is!(noun, "時 とき 際") {
         // 出かける時に comes after what it modifies, and 着いた時に before.
@@ -221,8 +198,7 @@ pub(super) fn after_verbal_noun(verbal: &Token, word: &Token, particle: &Token) 
         Link::Forward(Relation::Sequence, Strong)
     } else if is!(word, "前 まえ 直前") && is!(particle, "に") {
         Link::Backward(Relation::Sequence, Strong)
-    } else if is!(word, "せい おかげ お陰 結果") || is!(word, "ため 為") && is_happening(verbal)
-    {
+    } else if is!(word, "せい おかげ お陰 結果") || is!(word, "ため 為") && is_happening(verbal) {
         Link::Forward(Relation::Cause, Strong)
     } else {
         return None;

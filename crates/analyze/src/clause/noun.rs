@@ -33,9 +33,7 @@ impl Role {
                 (Marker::Case(Case::To), "か") | (_, "や" | "やら" | "だの") => {
                     return Role::Other;
                 }
-                (_, particle) if let Some(case) = Case::from_particle(particle) => {
-                    Marker::Case(case)
-                }
+                (_, particle) if let Some(case) = Case::from_particle(particle) => Marker::Case(case),
                 (Marker::Case(_), _) => marker,
                 (_, "は" | "って" | "なら" | "ったら") => Marker::Topic,
                 (_, "も") => Marker::Focus,
@@ -57,17 +55,14 @@ impl Role {
 /// The last compound noun in a range, without the brackets and any aside in parentheses that follow it.
 pub(super) fn find(tokens: &Tokens, range: Range<usize>) -> Range<usize> {
     let Range { start, mut end } = range;
-    let trailing =
-        |token: &Token| token.is_symbol() || token.is_particle() || token.pos == Pos::判定詞;
+    let trailing = |token: &Token| token.is_symbol() || token.is_particle() || token.pos == Pos::判定詞;
     end = tokens.skip_back(start..end, |token| trailing(token) && !is!(token, "） )"));
     if end > start && is!(tokens.before(end), "） )") {
         let inside = tokens.skip_back(start..end, |token| !is!(token, "（ ("));
         end = tokens.skip_back(start..if inside > start + 1 { inside } else { end }, trailing);
     }
     let joins = |token: &Token| {
-        token.is_nominal()
-            || token.pos == Pos::接頭辞
-            || token.shape.is_bound() && token.pos != Pos::助動詞
+        token.is_nominal() || token.pos == Pos::接頭辞 || token.shape.is_bound() && token.pos != Pos::助動詞
     };
     tokens.skip_back(start..end, joins)..end
 }
@@ -132,10 +127,8 @@ fn without_courtesies<'t, 'a>(mut words: &'t [Token<'a>]) -> &'t [Token<'a>] {
 /// Whether a noun means something else, or nothing, without its prefix.
 fn is_inseparable(prefix: &Token, noun: &Token) -> bool {
     prefix.is_honorific_prefix()
-        && (is!(
-            noun,
-            "飯 はん 腹 なか 金 かね 茶 菓子 盆 礼 前 宅 化け 守り 手洗い 辞儀 世辞 昼 参り 供え 所"
-        ) || noun.pos == Pos::動詞)
+        && (is!(noun, "飯 はん 腹 なか 金 かね 茶 菓子 盆 礼 前 宅 化け 守り 手洗い 辞儀 世辞 昼 参り 供え 所")
+            || noun.pos == Pos::動詞)
 }
 
 /// Where the last noun starts; its suffixes belong to it.
@@ -147,8 +140,7 @@ pub(super) fn spell(words: &[Token]) -> CompactString {
     let mut text = CompactString::default();
     for token in words {
         // A short piece of a compound is too often a scrap of a word that the lexicon lacks.
-        let is_scrap =
-            words.len() > 1 && token.surface.len() <= 6 && token.surface.starts_with(|c| c < '一');
+        let is_scrap = words.len() > 1 && token.surface.len() <= 6 && token.surface.starts_with(|c| c < '一');
         if token.shape == Shape::Uninflected && token.pos != Pos::接頭辞 && !is_scrap {
             text.push_str(token.spelling());
         } else {
@@ -162,16 +154,11 @@ fn kind(words: &[Token], head_at: usize, titled: bool) -> NounKind {
     let (head, last) = (&words[head_at], &words[words.len() - 1]);
     let counted = head.subpos == SubPos::数詞
         || head_at > 0 && words[head_at - 1].subpos == SubPos::数詞 && head.surface.len() <= 3;
-    if words.len() == 1 && (head.pos == Pos::指示詞 || is_pronoun(head))
-        || is!(head, "何 なに なん")
-    {
+    if words.len() == 1 && (head.pos == Pos::指示詞 || is_pronoun(head)) || is!(head, "何 なに なん") {
         NounKind::Pronoun
     } else if counted {
         let is_time = |token: &Token| {
-            is!(
-                token,
-                "年 月 日 時 分 秒 世紀 年代 年度 時間 週間 日間 年間 分間 ヶ月 か月 カ月 ヵ月 晩"
-            )
+            is!(token, "年 月 日 時 分 秒 世紀 年代 年度 時間 週間 日間 年間 分間 ヶ月 か月 カ月 ヵ月 晩")
         };
         if words[head_at..].iter().any(is_time) { NounKind::Time } else { NounKind::Quantity }
     } else if words.len() == 1
@@ -188,8 +175,7 @@ fn kind(words: &[Token], head_at: usize, titled: bool) -> NounKind {
         || titled && !last.word.categories.is_agent() && last.subpos != SubPos::普通名詞
     {
         NounKind::Person
-    } else if matches!(head.subpos, SubPos::地名 | SubPos::組織名 | SubPos::固有名詞 | SubPos::人名)
-    {
+    } else if matches!(head.subpos, SubPos::地名 | SubPos::組織名 | SubPos::固有名詞 | SubPos::人名) {
         NounKind::Name
     } else {
         NounKind::Common
@@ -209,35 +195,24 @@ fn categories(last: &Token, head: &Token) -> Categories {
     let only = |category| [category].into_iter().collect();
     match head.subpos {
         _ if last.word.categories.0 != 0 => last.word.categories,
-        _ if last.pos == Pos::接尾辞 && is!(last, "者 家 官 員 手 人") => {
-            only(Category::Person)
-        }
+        _ if last.pos == Pos::接尾辞 && is!(last, "者 家 官 員 手 人") => only(Category::Person),
         SubPos::地名 => only(Category::Place),
         SubPos::組織名 => only(Category::Organization),
-        _ if is!(last, "私 わたし 僕 ぼく 俺 おれ あなた 彼 彼女 誰") => {
-            only(Category::Person)
-        }
+        _ if is!(last, "私 わたし 僕 ぼく 俺 おれ あなた 彼 彼女 誰") => only(Category::Person),
         _ => head.word.categories,
     }
 }
 
 /// Whether a noun with this case is really an adverb: 実際に, 一人で.
-pub(super) fn is_adverbial(
-    tokens: &Tokens,
-    range: Range<usize>,
-    noun: &Noun,
-    marker: Marker,
-) -> bool {
+pub(super) fn is_adverbial(tokens: &Tokens, range: Range<usize>, noun: &Noun, marker: Marker) -> bool {
     let last = tokens.before(range.end);
     let word = tokens.text(range);
     let is_setting = last.subpos == SubPos::副詞的名詞 && noun.kind == NounKind::Formal;
     match marker {
         Marker::Case(Case::Ni) => {
             is_setting && !is!(last, "中 なか 上 うえ 前 まえ 間 方 ほう ところ")
-                || is!(
-                    last,
-                    "ごと 毎 以上 以外 通り どおり おき ぶり 振り ため 為 程度 なし 無し 向け 順 別 的 風"
-                ) && noun.compound != "通り"
+                || is!(last, "ごと 毎 以上 以外 通り どおり おき ぶり 振り ため 為 程度 なし 無し 向け 順 別 的 風")
+                    && noun.compound != "通り"
                 || is!(
                     word,
                     "実際 本当 ほんと ホント 一緒 いっしょ 最初 最後 同時 次 つぎ 一般 一気 逆 特 主 一度 一斉 一面 絶対 余計 \

@@ -16,11 +16,7 @@ pub(super) fn settle_quotes(units: &mut [Unit], predicates: &[Predicate]) {
         if units[index].link == Link::To {
             let head = units[index].head.and_then(|head| units[head.index].predicate);
             let quotes = head.is_none_or(|head| takes_quote(&predicates[head].lemma));
-            units[index].link = if quotes {
-                Link::Quote
-            } else {
-                Link::Forward(Relation::Condition, Evidence::Strong)
-            };
+            units[index].link = if quotes { Link::Quote } else { Link::Forward(Relation::Condition, Evidence::Strong) };
         }
     }
 }
@@ -43,11 +39,7 @@ pub(super) fn find(units: &[Unit], structure: &mut Structure) {
         let (Some(head), Some(_)) = (unit.head, unit.predicate) else { continue };
         let mut add = |from: &Unit, to: &Unit, chained: bool| {
             let reliable = head.reliable && from.head.is_some_and(|head| head.reliable);
-            pairs.extend(relate(from, to, predicates).map(|pair| ClausePair {
-                reliable,
-                chained,
-                ..pair
-            }));
+            pairs.extend(relate(from, to, predicates).map(|pair| ClausePair { reliable, chained, ..pair }));
         };
         add(unit, &units[head.index], false);
         if !is_forward(unit.link) {
@@ -78,9 +70,7 @@ fn relate(from: &Unit, to: &Unit, predicates: &[Predicate]) -> Option<ClausePair
     if is_empty(earlier)
         || is_empty(later)
         || is_epithet
-        || later.kind == PredicateKind::VerbalNoun
-            && to.link != Link::None
-            && to.link != Link::Continuative
+        || later.kind == PredicateKind::VerbalNoun && to.link != Link::None && to.link != Link::Continuative
     {
         return None;
     }
@@ -88,9 +78,7 @@ fn relate(from: &Unit, to: &Unit, predicates: &[Predicate]) -> Option<ClausePair
         Link::Forward(relation, evidence) => (first, second, relation, evidence),
         // One acts for a purpose, and ように before other predicates compares or reports.
         Link::Backward(relation, _)
-            if relation == Relation::Purpose
-                && takes_quote(&later.lemma)
-                && later.lemma != "書く"
+            if relation == Relation::Purpose && takes_quote(&later.lemma) && later.lemma != "書く"
                 || is_state(later) =>
         {
             return None;
@@ -101,20 +89,11 @@ fn relate(from: &Unit, to: &Unit, predicates: &[Predicate]) -> Option<ClausePair
             (first, second, relation, evidence)
         }
         Link::Continuative if is_state(later) => return None,
-        Link::Continuative if is_state(earlier) || earlier.negated => {
-            (first, second, Relation::Cause, Evidence::Weak)
-        }
+        Link::Continuative if is_state(earlier) || earlier.negated => (first, second, Relation::Cause, Evidence::Weak),
         Link::Continuative => (first, second, Relation::Sequence, Evidence::Weak),
         _ => return None,
     };
-    Some(ClausePair {
-        first,
-        second,
-        relation,
-        reliable: true,
-        chained: false,
-        weak: evidence == Evidence::Weak,
-    })
+    Some(ClausePair { first, second, relation, reliable: true, chained: false, weak: evidence == Evidence::Weak })
 }
 
 /// The て form gives a cause where either side is not something that one chooses to do.
@@ -123,10 +102,7 @@ fn te(earlier: &Predicate, later: &Predicate, unintended: bool) -> Option<(Relat
     if later.kind == PredicateKind::Copula || is_state(earlier) && is_state(later) && !is_felt {
         return None;
     }
-    let befalls = is_state(earlier)
-        || earlier.negated
-        || earlier.potential
-        || earlier.lemma.ends_with("過ぎる");
+    let befalls = is_state(earlier) || earlier.negated || earlier.potential || earlier.lemma.ends_with("過ぎる");
     let results = is_felt || unintended || later.lemma.ends_with("くなる");
     Some(if befalls || results {
         (Relation::Cause, Evidence::Strong)
@@ -138,8 +114,7 @@ fn te(earlier: &Predicate, later: &Predicate, unintended: bool) -> Option<(Relat
 }
 
 fn is_state(predicate: &Predicate) -> bool {
-    matches!(predicate.kind, PredicateKind::Adjective | PredicateKind::Copula)
-        || predicate.lemma == "ある"
+    matches!(predicate.kind, PredicateKind::Adjective | PredicateKind::Copula) || predicate.lemma == "ある"
 }
 
 fn is_feeling(predicate: &Predicate) -> bool {
@@ -152,15 +127,9 @@ fn is_feeling(predicate: &Predicate) -> bool {
 
 /// Whether a predicate would print as a word that says nothing: a light verb with no noun, or それだ.
 fn is_empty(predicate: &Predicate) -> bool {
-    let names = |marker| {
-        !matches!(
-            marker,
-            Marker::Case(Case::De | Case::Kara | Case::Yori | Case::Made) | Marker::Relative
-        )
-    };
+    let names =
+        |marker| !matches!(marker, Marker::Case(Case::De | Case::Kara | Case::Yori | Case::Made) | Marker::Relative);
     let mut nouns = predicate.arguments.iter().filter(|argument| names(argument.marker));
     predicate.is_light()
-        && nouns
-            .next_back()
-            .is_none_or(|closest| matches!(closest.noun.kind, NounKind::Pronoun | NounKind::Formal))
+        && nouns.next_back().is_none_or(|closest| matches!(closest.noun.kind, NounKind::Pronoun | NounKind::Formal))
 }

@@ -34,18 +34,13 @@ impl Shape {
             None => Shape::Uninflected,
             語幹 => Shape::Stem,
             未然形 | 文語未然形 => Shape::Irrealis,
-            基本連用形
-            | タ接連用形
-            | 文語連用形
-            | ダ列基本連用形
-            | ダ列特殊連用形
-            | デアル列基本連用形 => Shape::Continuative,
+            基本連用形 | タ接連用形 | 文語連用形 | ダ列基本連用形 | ダ列特殊連用形 | デアル列基本連用形 => {
+                Shape::Continuative
+            }
             タ系連用テ形 | ダ列タ系連用テ形 | デアル列タ系連用テ形 | デス列タ系連用テ形 => {
                 Shape::Te
             }
-            タ系連用チャ形 | タ系連用チャ形２ | ダ列タ系連用ジャ形 => {
-                Shape::Tewa
-            }
+            タ系連用チャ形 | タ系連用チャ形２ | ダ列タ系連用ジャ形 => Shape::Tewa,
             タ系連用タリ形
             | ダ列タ系連用タリ形
             | デアル列タ系連用タリ形
@@ -54,9 +49,7 @@ impl Shape {
             基本形 | 文語基本形 | 音便基本形 | デアル列基本形 | デス列基本形 | ヤ列基本形 => {
                 Shape::Plain
             }
-            タ形 | ダ列タ形 | デアル列タ形 | デス列タ形 | ヤ列タ形 => {
-                Shape::Past
-            }
+            タ形 | ダ列タ形 | デアル列タ形 | デス列タ形 | ヤ列タ形 => Shape::Past,
             文語連体形 | ダ列基本連体形 | ダ列文語連体形 | ダ列特殊連体形 => {
                 Shape::Attributive
             }
@@ -129,11 +122,7 @@ impl<'a> Token<'a> {
         matches!(self.pos, Pos::名詞 | Pos::未定義語)
             || matches!(
                 self.subpos,
-                名詞形態指示詞
-                    | 名詞性述語接尾辞
-                    | 名詞性名詞接尾辞
-                    | 名詞性名詞助数辞
-                    | 名詞性特殊接尾辞
+                名詞形態指示詞 | 名詞性述語接尾辞 | 名詞性名詞接尾辞 | 名詞性名詞助数辞 | 名詞性特殊接尾辞
             )
     }
 
@@ -146,8 +135,7 @@ impl<'a> Token<'a> {
     }
 
     pub fn is_adjective(&self) -> bool {
-        self.pos == Pos::形容詞
-            || matches!(self.subpos, SubPos::形容詞性述語接尾辞 | SubPos::形容詞性名詞接尾辞)
+        self.pos == Pos::形容詞 || matches!(self.subpos, SubPos::形容詞性述語接尾辞 | SubPos::形容詞性名詞接尾辞)
     }
 
     pub fn is_particle(&self) -> bool {
@@ -190,16 +178,13 @@ pub(super) struct Tokens<'a> {
 
 impl<'a> Tokens<'a> {
     pub fn new(sentence: &'a Sentence) -> Tokens<'a> {
-        static EDGE: LazyLock<Word> =
-            LazyLock::new(|| Word { pos: Pos::特殊, ..Word::default() });
+        static EDGE: LazyLock<Word> = LazyLock::new(|| Word { pos: Pos::特殊, ..Word::default() });
         let mut all = Vec::with_capacity(sentence.words.len());
         for (bunsetsu, chunk) in sentence.bunsetsu.iter().enumerate() {
             for phrase in chunk.phrases.clone() {
                 let words = sentence.words_of(&sentence.phrases[phrase]).iter();
                 let visible = words.filter(|word| word.subpos != SubPos::空白);
-                all.extend(
-                    visible.map(|word| Token::new(word, sentence.surface(word), phrase, bunsetsu)),
-                );
+                all.extend(visible.map(|word| Token::new(word, sentence.surface(word), phrase, bunsetsu)));
             }
         }
         Tokens { all, edge: Token::new(&EDGE, "", usize::MAX, usize::MAX) }

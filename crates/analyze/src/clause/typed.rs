@@ -5,9 +5,7 @@ use std::ops::Range;
 use tsugi_core::normalize;
 
 use super::analyze;
-use crate::{
-    Marker, NounKind, Predicate, PredicateKind, Sentence, Structure, SubPos, analyzer::Worker,
-};
+use crate::{Marker, NounKind, Predicate, PredicateKind, Sentence, Structure, SubPos, analyzer::Worker};
 
 /// Stands for a class while the event is parsed. Spaces pad it, so that no offset moves.
 const STAND_IN: &str = "荷物";
@@ -23,12 +21,7 @@ pub struct EventReader {
 impl EventReader {
     /// A reader that parses with this worker.
     pub fn new(worker: Worker) -> EventReader {
-        EventReader {
-            worker,
-            text: String::new(),
-            sentence: Sentence::default(),
-            structure: Structure::default(),
-        }
+        EventReader { worker, text: String::new(), sentence: Sentence::default(), structure: Structure::default() }
     }
 
     /// The main predicate of an event, a bare predicate or verbal noun, or a whole sentence.
@@ -90,12 +83,8 @@ impl EventReader {
         let is_modified = self.sentence.words.iter().any(|word| word.lemma == "の");
         self.text.push_str(if is_modified { "をする。" } else { "する。" });
         let predicate = self.main()?;
-        let is_nominal =
-            predicate.arguments.iter().all(|argument| argument.marker == Marker::Genitive);
-        Some(Predicate {
-            kind: if is_nominal { PredicateKind::VerbalNoun } else { predicate.kind },
-            ..predicate
-        })
+        let is_nominal = predicate.arguments.iter().all(|argument| argument.marker == Marker::Genitive);
+        Some(Predicate { kind: if is_nominal { PredicateKind::VerbalNoun } else { predicate.kind }, ..predicate })
     }
 }
 

@@ -87,18 +87,13 @@ pub struct Parser {
 impl Parser {
     /// A parser that uses this analyser.
     pub fn new(analyzer: &Analyzer) -> Parser {
-        Parser {
-            analyzer: analyzer.clone(),
-            worker: analyzer.worker(),
-            sentence: Sentence::default(),
-        }
+        Parser { analyzer: analyzer.clone(), worker: analyzer.worker(), sentence: Sentence::default() }
     }
 
     /// Parses each sentence and passes it on. One with no id gets `DOCUMENT-SENTENCE`, both numbers.
     pub fn parse(&mut self, excerpt: &Excerpt, mut each: impl FnMut(Place, &mut Sentence)) {
         let Parser { analyzer, worker, sentence } = self;
-        let mut place =
-            Place { starts_document: excerpt.starts_document, line: excerpt.line, offset: 0 };
+        let mut place = Place { starts_document: excerpt.starts_document, line: excerpt.line, offset: 0 };
         let mut pass_on = |place, sentence: &mut Sentence, n: u64| {
             if sentence.id.is_empty() {
                 push_number(&mut sentence.id, excerpt.numbers.0);
@@ -176,24 +171,17 @@ fn open(source: &Source) -> Result<Excerpts> {
             let (mut reader, mut is_first) = (conllu::Reader::new(source.name()), true);
             records(source.lines()?, move |number, line| {
                 let tree = reader.push(number, line.unwrap_or(""))?;
-                Ok(tree.map(|tree| {
-                    (mem::take(&mut is_first) || tree.starts_document, Content::Conllu(tree))
-                }))
+                Ok(tree.map(|tree| (mem::take(&mut is_first) || tree.starts_document, Content::Conllu(tree))))
             })
         }
         format => {
             let counts_lines = matches!(format, Format::Text | Format::Lines);
-            Box::new(
-                source.documents()?.map(move |piece| piece.map(|piece| text(piece, counts_lines))),
-            )
+            Box::new(source.documents()?.map(move |piece| piece.map(|piece| text(piece, counts_lines))))
         }
     })
 }
 
-fn text(
-    Piece { text, starts_document, record, line, offset }: Piece,
-    counts_lines: bool,
-) -> Excerpt {
+fn text(Piece { text, starts_document, record, line, offset }: Piece, counts_lines: bool) -> Excerpt {
     let (mut found, mut start) = (Vec::new(), 0);
     for line in text.split('\n') {
         found.extend(sentences(line).map(|range| start + range.start..start + range.end));
@@ -206,9 +194,7 @@ fn text(
 /// The sentences that a reader makes of lines. It gets `None` after the last, and says which start a document.
 fn records(
     mut lines: Lines,
-    mut push: impl FnMut(u64, Option<&str>) -> Result<Option<(bool, Content)>, SyntaxError>
-    + Send
-    + 'static,
+    mut push: impl FnMut(u64, Option<&str>) -> Result<Option<(bool, Content)>, SyntaxError> + Send + 'static,
 ) -> Excerpts {
     let mut has_ended = false;
     let mut next = move || {

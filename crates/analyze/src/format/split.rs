@@ -45,8 +45,7 @@ fn first_sentence(text: &str) -> usize {
             '（' | '(' => {}
             // Turns of a dialogue often have no full stop, but a list of titles has none either.
             '」' => {
-                if after.starts_with('「') && before.ends_with(|c| matches!(c, 'ぁ'..='ん' | '…'))
-                {
+                if after.starts_with('「') && before.ends_with(|c| matches!(c, 'ぁ'..='ん' | '…')) {
                     return at;
                 }
             }
@@ -96,17 +95,7 @@ fn is_inside_word(before: &str, mark: char, after: &str) -> bool {
 fn goes_on(rest: &str, closed: bool, exclaimed: bool) -> bool {
     let starts = |words: &[&str]| words.iter().any(|word| rest.starts_with(word));
     let quotes = starts(&["と", "って"])
-        && !starts(&[
-            "ところ",
-            "とて",
-            "とっても",
-            "とにかく",
-            "ともかく",
-            "とりあえず",
-            "とうとう",
-            "とき",
-            "とくに",
-        ]);
+        && !starts(&["ところ", "とて", "とっても", "とにかく", "ともかく", "とりあえず", "とうとう", "とき", "とくに"]);
     let marks_case = || starts(&["の", "を", "が", "は", "に", "など", "、", "，", ","]);
     quotes && (closed || exclaimed) || closed && marks_case()
 }

@@ -22,9 +22,7 @@ const OWN_PARSER: &str = "own-parser";
 /// A toolkit with the user dictionary of a workspace, unless it has its own.
 pub fn toolkit_of(workspace: &Workspace, toolkit: &Toolkit) -> Result<Toolkit> {
     Ok(match (toolkit.dictionary()?, dictionary_of(workspace)?) {
-        (None, Some(csv)) => {
-            toolkit.clone().with_dictionary("the workspace's user dictionary", &csv)
-        }
+        (None, Some(csv)) => toolkit.clone().with_dictionary("the workspace's user dictionary", &csv),
         _ => toolkit.clone(),
     })
 }
@@ -35,45 +33,26 @@ fn dictionary_of(workspace: &Workspace) -> Result<Option<String>> {
 
 impl Job<'_> {
     /// Analyses what is new in the sources. Returns where the workspace has all of their text.
-    pub(super) fn add(
-        &self,
-        workspace: &Workspace,
-        sources: &[Source],
-        summary: &mut Summary,
-    ) -> Result<Vec<Choice>> {
+    pub(super) fn add(&self, workspace: &Workspace, sources: &[Source], summary: &mut Summary) -> Result<Vec<Choice>> {
         let home = workspace.folder().canonicalize()?;
         let inside = |source: &&Source| {
-            source
-                .path()
-                .and_then(|path| path.canonicalize().ok())
-                .is_some_and(|path| path.starts_with(&home))
+            source.path().and_then(|path| path.canonicalize().ok()).is_some_and(|path| path.starts_with(&home))
         };
         let sources: Vec<_> = sources.iter().filter(|source| !inside(source)).collect();
-        self.progress.stage(
-            "analysing",
-            sources.iter().map(|source| source.size()).sum(),
-            Unit::Bytes,
-        );
+        self.progress.stage("analysing", sources.iter().map(|source| source.size()).sum(), Unit::Bytes);
         let analyzer = self.toolkit.analyzer()?;
         let report = &|bytes| self.progress.advance(bytes as u64);
         let mut index = Index::new(workspace, self.memory / 2, report)?;
         let (mut reading, foreign) = (Reading::default(), AtomicU64::new(0));
-        let all = sources
-            .iter()
-            .flat_map(|source| workspace::passages(source, analyzer, &foreign, report));
+        let all = sources.iter().flat_map(|source| workspace::passages(source, analyzer, &foreign, report));
         let mut keep_new = |passage: Result<RawPassage>| {
             let passage = passage?;
             let new = index.is_new(&passage)?;
             reading.known += if new { 0 } else { passage.sentences() };
             Ok(new.then_some(passage))
         };
-        let new = batches(
-            all.filter_map(|passage| keep_new(passage).transpose()),
-            SEGMENT_TEXT,
-            RawPassage::weight,
-        );
-        let analyze =
-            |worker: &mut _, passages| Segment::analyze(passages, worker, analyzer.fingerprint());
+        let new = batches(all.filter_map(|passage| keep_new(passage).transpose()), SEGMENT_TEXT, RawPassage::weight);
+        let analyze = |worker: &mut _, passages| Segment::analyze(passages, worker, analyzer.fingerprint());
         let mut choices = Vec::new();
         ordered(
             new,
@@ -94,8 +73,7 @@ impl Job<'_> {
     /// As [`Job::adopt`], but it does not throw away an analysis for want of `--model`.
     pub(super) fn refresh(&self, workspace: &Workspace, summary: &mut Summary) -> Result<()> {
         ensure!(
-            workspace.option(OWN_PARSER)? != Some(true)
-                || self.toolkit.parts().is_replaced(Part::Parser),
+            workspace.option(OWN_PARSER)? != Some(true) || self.toolkit.parts().is_replaced(Part::Parser),
             "{} was analysed with another parser model: give that with --model",
             workspace.folder().display()
         );
@@ -112,11 +90,7 @@ impl Job<'_> {
         if stale.is_empty() {
             return Ok(());
         }
-        self.progress.stage(
-            "analysing again",
-            Some(stale.iter().map(|label| label.text).sum()),
-            Unit::Bytes,
-        );
+        self.progress.stage("analysing again", Some(stale.iter().map(|label| label.text).sum()), Unit::Bytes);
         let analyze = |worker: &mut _, label: Label| {
             let passages = workspace.segment(&label)?.passages()?;
             Ok((Segment::analyze(passages, worker, analyzer.fingerprint())?, label))
@@ -131,19 +105,12 @@ impl Job<'_> {
                 self.progress.advance(older.text)
             },
         )?;
-        summary.notes.push(format!(
-            "{sentences} sentences were analysed again: the parser or the dictionary differs"
-        ));
+        summary.notes.push(format!("{sentences} sentences were analysed again: the parser or the dictionary differs"));
         Ok(())
     }
 
     /// Imports a file of Kyoto case frames. It is read to its end first, so a bad one adds nothing.
-    pub(super) fn import(
-        &self,
-        workspace: &Workspace,
-        file: &Source,
-        summary: &mut Summary,
-    ) -> Result<()> {
+    pub(super) fn import(&self, workspace: &Workspace, file: &Source, summary: &mut Summary) -> Result<()> {
         self.progress.stage("reading frames", file.size(), Unit::Bytes);
         let mut sorter = Sorter::new(workspace.folder(), self.memory / 2);
         let (mut entries, mut frames, mut shown) = (0, 0, 0);
@@ -151,8 +118,7 @@ impl Job<'_> {
             let (word, own) = entry?;
             sorter.push(normalize(&word).as_bytes(), &postcard::to_stdvec(&own)?)?;
             (entries, frames) = (entries + 1, frames + own.len());
-            self.progress
-                .advance(file.consumed() - std::mem::replace(&mut shown, file.consumed()))?;
+            self.progress.advance(file.consumed() - std::mem::replace(&mut shown, file.consumed()))?;
         }
         self.progress.stage("importing frames", Some(entries), Unit::Items);
         let mut sorted = sorter.finish()?;
@@ -165,12 +131,7 @@ impl Job<'_> {
     }
 
     /// Copies what one workspace has and another lacks.
-    pub(super) fn copy(
-        &self,
-        from: &Workspace,
-        to: &Workspace,
-        summary: &mut Summary,
-    ) -> Result<()> {
+    pub(super) fn copy(&self, from: &Workspace, to: &Workspace, summary: &mut Summary) -> Result<()> {
         let name = from.folder().display();
         if let Some(theirs) = dictionary_of(from)? {
             ensure!(

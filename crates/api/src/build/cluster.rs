@@ -3,21 +3,13 @@
 //! Each piece reads a file of blocks and writes blocks, as [`Wire`] lays them out. All that the scheduler does is to
 //! bring together the blocks of one partition of a stream.
 
-use std::{
-    cell::RefCell,
-    collections::BTreeMap,
-    io::Write,
-    path::Path,
-    sync::atomic::{AtomicU64, Ordering::Relaxed},
-};
+use std::{cell::RefCell, collections::BTreeMap, io::Write, path::Path, sync::atomic::AtomicU64};
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use tsugi_analyze::analyzer::{Analyzer, Worker};
 use tsugi_extract::Finish;
-use tsugi_flow::{
-    Delivery, Output, Reducer, Shuffle, Sides, Stage, Stream, Values, Visit, Wire, reduce,
-};
+use tsugi_flow::{Delivery, Output, Reducer, Shuffle, Sides, Stage, Stream, Values, Visit, Wire, reduce};
 use tsugi_ingest::{
     Totals,
     plan::{FRAMES, PAIRS, SPREAD, STEPS, Settings, TABLES, TOTALS},
@@ -26,7 +18,7 @@ use tsugi_ingest::{
 use tsugi_input::Source;
 
 use super::{
-    Job, Reading, Summary,
+    Job, Summary,
     derive::{ENTRIES, SHARED},
     recipe::Recipe,
     seal::why_no_entries,
@@ -55,43 +47,35 @@ pub fn plan() -> Value {
     let step = |name: &str, input: Stream, sides: &[Stream], outputs: &[Stream]| json!({"name": name, "input": input.0, "sides": names(sides), "outputs": names(outputs)});
     let mut mining = vec![step(ANALYZE, PASSAGES, &[], SPREAD)];
     mining.extend(STEPS.iter().map(|s| step(s.name, s.input, s.sides, s.outputs)));
+    let (answer, batches, answers) = pairs::cluster::STEP;
     json!({
         "read": [PASSAGES.0],
         "mining": mining,
         "frames": names(&[FRAMES, TABLES, TOTALS]),
         "shared": step(SHARED, PAIRS, Finish::SIDES, &[ENTRIES]),
         "seal": names(&[ENTRIES, TOTALS]),
+        "pairs": step(answer, batches, &[], &[answers]),
     })
 }
 
 impl Piece<'_> {
-    /// Cuts a file of the corpus into passages.
-    pub fn read(&self, source: &Source, out: impl Write) -> Result<Summary> {
-        let (mut reading, foreign) = (Reading::default(), AtomicU64::new(0));
+    /// Cuts a file of the corpus into passages. Returns how many sentences are not Japanese.
+    pub fn read(&self, source: &Source, out: impl Write) -> Result<u64> {
+        let foreign = AtomicU64::new(0);
         self.shuffle(out, |output| {
-            workspace::passages(source, self.job.toolkit.analyzer()?, &foreign, &|_| Ok(()))
-                .try_for_each(|passage| {
-                    let passage = passage?;
-                    reading.analyzed += passage.sentences();
-                    output.emit(
-                        PASSAGES,
-                        &passage.key().to_be_bytes(),
-                        &postcard::to_stdvec(&passage)?,
-                    )
-                })
+            workspace::passages(source, self.job.toolkit.analyzer()?, &foreign, &|_| Ok(())).try_for_each(|passage| {
+                let passage = passage?;
+                output.emit(PASSAGES, &passage.key().to_be_bytes(), &postcard::to_stdvec(&passage)?)
+            })
         })?;
-        reading.foreign = foreign.load(Relaxed);
-        Ok(Summary { reading: Some(reading), ..Summary::default() })
+        Ok(foreign.into_inner())
     }
 
     /// Keeps of a step's side streams only the records that it loads, which its caps bound.
     pub fn sides(&self, step: &str, blocks: &Path, out: impl Write) -> Result<()> {
         self.shuffle(out, |output| {
-            let sides = Copying {
-                sides: self.delivery(blocks),
-                output: RefCell::new(output),
-                copied: RefCell::default(),
-            };
+            let sides =
+                Copying { sides: self.delivery(blocks), output: RefCell::new(output), copied: RefCell::default() };
             self.open(step, &sides, |_, _| Ok(()))
         })
     }
@@ -107,21 +91,13 @@ impl Piece<'_> {
         if step == ANALYZE {
             let analyzer = self.job.toolkit.analyzer()?;
             let worker = analyzer.worker();
-            return run(
-                PASSAGES,
-                &mut Analyzing { analyzer, worker, batch: Vec::new(), weight: 0 },
-            );
+            return run(PASSAGES, &mut Analyzing { analyzer, worker, batch: Vec::new(), weight: 0 });
         }
         self.open(step, &self.delivery(side), |input, stage| run(input, &mut *stage.reducer()))
     }
 
     /// Loads a step, and gives it with its input to `run`.
-    fn open(
-        &self,
-        name: &str,
-        sides: &dyn Sides,
-        run: impl FnOnce(Stream, &dyn Stage) -> Result<()>,
-    ) -> Result<()> {
+    fn open(&self, name: &str, sides: &dyn Sides, run: impl FnOnce(Stream, &dyn Stage) -> Result<()>) -> Result<()> {
         let context = self.job.context(self.settings)?;
         if name == SHARED {
             let extractor = pairs::extractor(self.job.toolkit, None)?;
@@ -141,8 +117,7 @@ impl Piece<'_> {
     pub fn seal(&self, blocks: &Path, output: &Path) -> Result<Summary> {
         let streams = self.delivery(blocks);
         let meta = self.job.write_entries(&streams, self.job.toolkit.knowledge_base()?, output)?;
-        let notes =
-            why_no_entries(&meta, Totals::load(&streams)?, &self.recipe()?).into_iter().collect();
+        let notes = why_no_entries(&meta, Totals::load(&streams)?, &self.recipe()?).into_iter().collect();
         Ok(Summary { reading: None, meta: Some(meta), notes })
     }
 
@@ -154,11 +129,7 @@ impl Piece<'_> {
         Delivery::new(blocks, self.scratch, self.job.memory / 2)
     }
 
-    pub(crate) fn shuffle(
-        &self,
-        out: impl Write,
-        fill: impl FnOnce(&mut dyn Output) -> Result<()>,
-    ) -> Result<()> {
+    pub(crate) fn shuffle(&self, out: impl Write, fill: impl FnOnce(&mut dyn Output) -> Result<()>) -> Result<()> {
         let mut output = Shuffle::new(Wire(out), self.partitions, self.job.memory / 2);
         fill(&mut output)?;
         Ok(output.finish()?.0.flush()?)
@@ -200,14 +171,8 @@ struct Analyzing<'a> {
 }
 
 impl Reducer for Analyzing<'_> {
-    fn reduce(
-        &mut self,
-        _key: &[u8],
-        values: &mut dyn Values,
-        output: &mut dyn Output,
-    ) -> Result<()> {
-        let passage: RawPassage =
-            postcard::from_bytes(values.next()?.context("a key has no value")?)?;
+    fn reduce(&mut self, _key: &[u8], values: &mut dyn Values, output: &mut dyn Output) -> Result<()> {
+        let passage: RawPassage = postcard::from_bytes(values.next()?.context("a key has no value")?)?;
         self.weight += passage.weight();
         self.batch.push(passage);
         if self.weight >= SEGMENT_TEXT { self.flush(output) } else { Ok(()) }
@@ -216,7 +181,6 @@ impl Reducer for Analyzing<'_> {
     fn flush(&mut self, output: &mut dyn Output) -> Result<()> {
         self.weight = 0;
         let batch = std::mem::take(&mut self.batch);
-        Segment::analyze(batch, &mut self.worker, self.analyzer.fingerprint())?
-            .spread(|_| true, output)
+        Segment::analyze(batch, &mut self.worker, self.analyzer.fingerprint())?.spread(|_| true, output)
     }
 }

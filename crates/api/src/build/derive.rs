@@ -108,16 +108,12 @@ impl Job<'_> {
                 disk.run(step.name, step.input, &*stage, report)?;
             }
             let later = STEPS[number + 1..].iter().flat_map(reads);
-            let needed: Vec<_> =
-                later.chain(RESULTS).chain(Finish::SIDES.iter().copied()).collect();
-            reads(step)
-                .filter(|read| !needed.contains(read))
-                .try_for_each(|read| disk.remove(read))?;
+            let needed: Vec<_> = later.chain(RESULTS).chain(Finish::SIDES.iter().copied()).collect();
+            reads(step).filter(|read| !needed.contains(read)).try_for_each(|read| disk.remove(read))?;
         }
         let path = folder.join(FRAMES_FILE);
         if !path.exists() {
-            let imported =
-                corpus.imported.into_iter().flat_map(|_| corpus.workspace.imported_frames());
+            let imported = corpus.imported.into_iter().flat_map(|_| corpus.workspace.imported_frames());
             self.write_frames(&disk, imported, recipe, &path)?;
         }
         disk.remove(FRAMES)?;
@@ -132,10 +128,7 @@ impl Job<'_> {
             }
             disk.remove(PAIRS)?;
         }
-        Finish::SIDES
-            .iter()
-            .filter(|&&side| side != TOTALS)
-            .try_for_each(|&side| disk.remove(side))?;
+        Finish::SIDES.iter().filter(|&&side| side != TOTALS).try_for_each(|&side| disk.remove(side))?;
         Ok(Derived { disk, frames })
     }
 

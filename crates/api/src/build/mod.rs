@@ -22,6 +22,7 @@ use tsugi_ingest::{
 };
 use tsugi_input::Source;
 
+pub(crate) use self::stopped::is_passing;
 pub use self::summary::{Reading, Summary};
 use self::{derive::Corpus, recipe::Recipe};
 use crate::{Progress, Toolkit, check_output};
@@ -60,13 +61,7 @@ impl Job<'_> {
     /// Builds a knowledge base of exactly these sources.
     ///
     /// A workspace saves analysing again what it holds. With none, a hidden one lies beside the output until the end.
-    pub fn build(
-        &self,
-        sources: &[Source],
-        output: &Path,
-        work: Option<&Path>,
-        settings: Settings,
-    ) -> Result<Summary> {
+    pub fn build(&self, sources: &[Source], output: &Path, work: Option<&Path>, settings: Settings) -> Result<Summary> {
         let output = check_output(output, sources.iter().filter_map(Source::path))?;
         let recipe = Recipe::with_entries(self.toolkit, settings)?;
         let workspace = Workspace::create(work.unwrap_or(&stopped::beside(&output)), self.memory)?;
@@ -75,15 +70,11 @@ impl Job<'_> {
             self.adopt(&workspace, &mut summary)?;
             let choices = self.add(&workspace, sources, &mut summary)?;
             if workspace.imported_frames().next().is_some() {
-                summary.notes.push(
-                    "build uses only its inputs: extract and seal use imported frames".into(),
-                );
+                summary.notes.push("build uses only its inputs: extract and seal use imported frames".into());
             }
             workspace.set_option(EXTRACTED, &recipe)?;
             let corpus = Corpus { workspace: &workspace, choices, imported: None };
-            self.derive(&corpus, &recipe, |derived| {
-                self.write(derived, &recipe, &output, &mut summary)
-            })?;
+            self.derive(&corpus, &recipe, |derived| self.write(derived, &recipe, &output, &mut summary))?;
             Ok(summary)
         });
         stopped::close(workspace, work.is_none(), result)
@@ -103,9 +94,7 @@ impl Job<'_> {
 
     /// Adds to a workspace all that others hold.
     pub fn merge(&self, others: &[impl AsRef<Path> + Sync], work: &Path) -> Result<Summary> {
-        let is_target = |other: &Path| {
-            other.canonicalize().is_ok_and(|o| work.canonicalize().is_ok_and(|w| o == w))
-        };
+        let is_target = |other: &Path| other.canonicalize().is_ok_and(|o| work.canonicalize().is_ok_and(|w| o == w));
         let others = || others.iter().map(AsRef::as_ref).filter(|other| !is_target(other));
         others().try_for_each(|other| Workspace::open(other, self.memory).map(drop))?;
         let workspace = Workspace::create(work, self.memory)?;
@@ -162,15 +151,9 @@ impl Job<'_> {
     ) -> Result<Summary> {
         self.within(Workspace::open(work, self.memory)?, |job, workspace, summary| {
             job.refresh(workspace, summary)?;
-            job.derive(
-                &whole(workspace)?,
-                &Recipe::frames_alone(job.toolkit, settings)?,
-                |derived| {
-                    derived
-                        .disk
-                        .for_each(PAIRS, &mut |_, value| visit(postcard::from_bytes(value)?))
-                },
-            )
+            job.derive(&whole(workspace)?, &Recipe::frames_alone(job.toolkit, settings)?, |derived| {
+                derived.disk.for_each(PAIRS, &mut |_, value| visit(postcard::from_bytes(value)?))
+            })
         })
     }
 

@@ -28,8 +28,7 @@ impl Job<'_> {
         path: &Path,
     ) -> Result<()> {
         self.progress.stage("sealing frames", None, Unit::Items);
-        let mut words =
-            Words { writer: Writer::create(path, self.memory / 4)?, imported: imported.peekable() };
+        let mut words = Words { writer: Writer::create(path, self.memory / 4)?, imported: imported.peekable() };
         let (mut word, mut frames) = (String::new(), Vec::new());
         streams.for_each(FRAMES, &mut |key, value| {
             if key != word.as_bytes() {
@@ -55,13 +54,7 @@ impl Job<'_> {
         Ok(())
     }
 
-    pub(super) fn write(
-        &self,
-        derived: &Derived,
-        recipe: &Recipe,
-        output: &Path,
-        summary: &mut Summary,
-    ) -> Result<()> {
+    pub(super) fn write(&self, derived: &Derived, recipe: &Recipe, output: &Path, summary: &mut Summary) -> Result<()> {
         let meta = self.write_entries(&derived.disk, &derived.frames, output)?;
         summary.notes.extend(why_no_entries(&meta, Totals::load(&derived.disk)?, recipe));
         summary.meta = Some(meta);
@@ -69,12 +62,7 @@ impl Job<'_> {
     }
 
     /// Seals the entries with the frames and tables.
-    pub(super) fn write_entries(
-        &self,
-        streams: &dyn Sides,
-        frames: &KnowledgeBase,
-        output: &Path,
-    ) -> Result<Meta> {
+    pub(super) fn write_entries(&self, streams: &dyn Sides, frames: &KnowledgeBase, output: &Path) -> Result<Meta> {
         self.progress.stage("sealing", None, Unit::Items);
         let mut writer = Writer::create(output, self.memory / 2)?;
         writer.copy_frames_and_tables(frames)?;
@@ -95,14 +83,10 @@ struct Words<I: Iterator> {
 impl<I: Iterator<Item = Result<(String, Vec<Frame>)>>> Words<I> {
     /// Imported frames replace the mined ones of their kind, verbal or nominal.
     fn add(&mut self, word: &str, mut frames: Vec<Frame>) -> Result<()> {
-        while let Some(next) =
-            self.imported.next_if(|next| !next.as_ref().is_ok_and(|(next, _)| **next > *word))
-        {
+        while let Some(next) = self.imported.next_if(|next| !next.as_ref().is_ok_and(|(next, _)| **next > *word)) {
             let (earlier, imported) = next?;
             if earlier == word {
-                frames.retain(|mined| {
-                    imported.iter().all(|frame| frame.is_nominal() != mined.is_nominal())
-                });
+                frames.retain(|mined| imported.iter().all(|frame| frame.is_nominal() != mined.is_nominal()));
                 frames.extend(imported);
             } else {
                 self.writer.add_frames(&earlier, &imported)?;
@@ -121,11 +105,9 @@ pub fn why_no_entries(meta: &Meta, totals: Totals, recipe: &Recipe) -> Option<St
     } else if totals.sentences == 0 && meta.contents.frames > 0 {
         "there are frames and no text; `tsugi extract --pairs` can use them with --kb".to_owned()
     } else if totals.sentences == 0 {
-        "no Japanese sentence was found; check the inputs, --from, --encoding and --text-field"
-            .to_owned()
+        "no Japanese sentence was found; check the inputs, --from, --encoding and --text-field".to_owned()
     } else if !recipe.entries {
-        "the file holds frames alone; run `tsugi extract --work` on the workspace, and seal again"
-            .to_owned()
+        "the file holds frames alone; run `tsugi extract --work` on the workspace, and seal again".to_owned()
     } else if totals.clause_pairs == 0 {
         "no sentence joins two events, as 薬を飲んで寝た does; give running text".to_owned()
     } else {

@@ -22,22 +22,18 @@ pub fn beside(output: &Path) -> PathBuf {
 
 /// Removes a workspace that is `temporary` unless the job should go on from it, and then says so.
 pub fn close<T>(workspace: Workspace, temporary: bool, result: Result<T>) -> Result<T> {
-    let text =
-        || workspace.labels().map_or(0, |labels| labels.iter().map(|label| label.text).sum());
+    let text = || workspace.labels().map_or(0, |labels| labels.iter().map(|label| label.text).sum());
     if result.as_ref().is_err_and(|error| is_passing(error) || text() >= WORTH_KEEPING) {
         let folder = workspace.folder().display();
-        return result.with_context(|| {
-            format!("stopped; run the same command again to go on from {folder}")
-        });
+        return result.with_context(|| format!("stopped; run the same command again to go on from {folder}"));
     }
     let removed = if temporary { workspace.remove() } else { Ok(()) };
     result.and_then(|done| removed.map(|()| done))
 }
 
-/// Whether the job itself is sound.
-fn is_passing(error: &Error) -> bool {
+/// Whether a job was stopped by the user or a full disk, and is itself sound.
+pub fn is_passing(error: &Error) -> bool {
     use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
     let mut kinds = error.chain().filter_map(|cause| cause.downcast_ref().map(io::Error::kind));
-    error.is::<Interrupted>()
-        || kinds.any(|kind| matches!(kind, StorageFull | QuotaExceeded | FileTooLarge))
+    error.is::<Interrupted>() || kinds.any(|kind| matches!(kind, StorageFull | QuotaExceeded | FileTooLarge))
 }

@@ -16,12 +16,7 @@ pub fn write(selection: &Selection, scratch: &Path, out: &mut dyn Write) -> Resu
     writeln!(out, r#"<key id="label" for="node" attr.name="label" attr.type="string"/>"#)?;
     let keys = (TEXT_KEYS.map(|key| (key, "string")).into_iter())
         .chain(["probability", "score"].map(|key| (key, "double")))
-        .chain(
-            ["count", "documents"]
-                .into_iter()
-                .chain(Relation::ALL.map(Into::into))
-                .map(|key| (key, "long")),
-        );
+        .chain(["count", "documents"].into_iter().chain(Relation::ALL.map(Into::into)).map(|key| (key, "long")));
     for (key, kind) in keys {
         writeln!(out, r#"<key id="{key}" for="edge" attr.name="{key}" attr.type="{kind}"/>"#)?;
     }
@@ -30,22 +25,13 @@ pub fn write(selection: &Selection, scratch: &Path, out: &mut dyn Write) -> Resu
 
     let written = selection.for_each(|entry| {
         let entry = entry.to_entry(selection.examples)?;
-        let [source, target] =
-            [&entry.first, &entry.second].map(|event| escaped(&event.to_string()));
+        let [source, target] = [&entry.first, &entry.second].map(|event| escaped(&event.to_string()));
         write!(out, r#"<edge source="{source}" target="{target}">"#)?;
-        let examples: Vec<&str> =
-            entry.examples.iter().map(|example| example.text.as_str()).collect();
+        let examples: Vec<&str> = entry.examples.iter().map(|example| example.text.as_str()).collect();
         let relation = entry.relations.commonest().map_or("", Into::into).to_owned();
-        let texts = [
-            entry.shared.to_string(),
-            participants_text(&entry),
-            classes_text(&entry),
-            relation,
-            examples.join("\n"),
-        ];
-        let mut data = |key: &str, value: &dyn std::fmt::Display| {
-            write!(out, r#"<data key="{key}">{value}</data>"#)
-        };
+        let texts =
+            [entry.shared.to_string(), participants_text(&entry), classes_text(&entry), relation, examples.join("\n")];
+        let mut data = |key: &str, value: &dyn std::fmt::Display| write!(out, r#"<data key="{key}">{value}</data>"#);
         for (key, text) in TEXT_KEYS.into_iter().zip(texts).filter(|(_, text)| !text.is_empty()) {
             data(key, &escaped(&text))?;
         }

@@ -97,8 +97,7 @@ impl Options {
     fn keeps(&self, entry: &EntryRef) -> bool {
         entry.count >= self.min_count
             && entry.score >= self.min_score
-            && (self.relations.is_empty()
-                || self.relations.iter().any(|&relation| entry.relations[relation] > 0))
+            && (self.relations.is_empty() || self.relations.iter().any(|&relation| entry.relations[relation] > 0))
             && !(self.shared_only && entry.shared.is_empty())
     }
 
@@ -111,16 +110,11 @@ impl Options {
             self.shared_only.then(|| "--shared-only".to_owned()),
             self.no_frames.then(|| "--no-frames".to_owned()),
         ];
-        let relations =
-            Relation::ALL.into_iter().filter(|relation| self.relations.contains(relation));
-        let words: Vec<_> = valued
-            .into_iter()
-            .flatten()
-            .chain(relations.map(|relation| format!("--relation {relation}")))
-            .collect();
+        let relations = Relation::ALL.into_iter().filter(|relation| self.relations.contains(relation));
+        let words: Vec<_> =
+            valued.into_iter().flatten().chain(relations.map(|relation| format!("--relation {relation}"))).collect();
         if !words.is_empty() {
-            let exports: Vec<_> =
-                meta.options.remove("export").into_iter().chain([words.join(" ")]).collect();
+            let exports: Vec<_> = meta.options.remove("export").into_iter().chain([words.join(" ")]).collect();
             meta.options.insert("export".to_owned(), exports.join("; "));
         }
         meta
@@ -219,9 +213,7 @@ pub fn as_printed(number: f32) -> f64 {
     let mut digits = [0; 32];
     let mut rest = &mut digits[..];
     let printed = serde_json::to_writer(&mut rest, &number).map(|()| rest.len());
-    let parsed = printed
-        .ok()
-        .and_then(|unused| str::from_utf8(&digits[..digits.len() - unused]).ok()?.parse().ok());
+    let parsed = printed.ok().and_then(|unused| str::from_utf8(&digits[..digits.len() - unused]).ok()?.parse().ok());
     parsed.unwrap_or(number.into())
 }
 
@@ -234,11 +226,7 @@ struct Selection<'a> {
 }
 
 impl<'a> Selection<'a> {
-    fn new(
-        kb: &'a KnowledgeBase,
-        options: &'a Options,
-        progress: &'a dyn Progress,
-    ) -> Result<Selection<'a>> {
+    fn new(kb: &'a KnowledgeBase, options: &'a Options, progress: &'a dyn Progress) -> Result<Selection<'a>> {
         ensure!(!options.min_score.is_some_and(f32::is_nan), "the least score must be a number");
         progress.stage("Exporting", Some(kb.len()), Unit::Items);
         Ok(Selection { kb, options, examples: options.examples.unwrap_or(usize::MAX), progress })
@@ -290,16 +278,13 @@ impl<'a> Selection<'a> {
                 io::copy(&mut File::open(&database)?, out)?;
                 Ok(entries)
             }
-            Format::Tsugi => bail!(
-                "a sealed file cannot be streamed: name a file to write, as in -o small.tsugi"
-            ),
+            Format::Tsugi => bail!("a sealed file cannot be streamed: name a file to write, as in -o small.tsugi"),
         }
     }
 
     fn seal(&self, path: &Path) -> Result<u64> {
         let mut writer = Writer::create(path, SORT_MEMORY)?;
-        let entries =
-            self.for_each(|entry| Ok(writer.add_entry(&entry.to_entry(self.examples)?)?))?;
+        let entries = self.for_each(|entry| Ok(writer.add_entry(&entry.to_entry(self.examples)?)?))?;
         if !self.options.no_frames {
             writer.copy_frames_and_tables(self.kb)?;
         }
@@ -327,12 +312,7 @@ fn classes_text(entry: &Entry) -> String {
     lists_text(entry.classes.iter().map(|class| (&class.class, &class.nouns)))
 }
 
-fn lists_text<'a>(
-    lists: impl Iterator<Item = (impl std::fmt::Display, &'a Vec<String>)>,
-) -> String {
+fn lists_text<'a>(lists: impl Iterator<Item = (impl std::fmt::Display, &'a Vec<String>)>) -> String {
     let lists = lists.filter(|(_, nouns)| !nouns.is_empty());
-    lists
-        .map(|(name, nouns)| format!("{name}: {}", nouns.join(", ")))
-        .collect::<Vec<_>>()
-        .join("; ")
+    lists.map(|(name, nouns)| format!("{name}: {}", nouns.join(", "))).collect::<Vec<_>>().join("; ")
 }

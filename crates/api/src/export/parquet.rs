@@ -74,13 +74,7 @@ impl Column {
     }
 
     /// Adds a list that starts at a repetition level. Its items are defined at `present`, and a null one just below.
-    fn list<'a>(
-        &mut self,
-        items: impl Iterator<Item = Option<&'a str>>,
-        depth: i16,
-        start: i16,
-        present: i16,
-    ) {
+    fn list<'a>(&mut self, items: impl Iterator<Item = Option<&'a str>>, depth: i16, start: i16, present: i16) {
         let mut repetition = start;
         for item in items {
             self.levels(present - i16::from(item.is_none()), repetition);
@@ -103,13 +97,8 @@ impl Column {
 }
 
 pub fn write(selection: &Selection, out: &mut (dyn Write + Send)) -> Result<u64> {
-    let properties =
-        WriterProperties::builder().set_compression(Compression::ZSTD(Default::default())).build();
-    let mut file = SerializedFileWriter::new(
-        out,
-        Arc::new(parse_message_type(SCHEMA)?),
-        Arc::new(properties),
-    )?;
+    let properties = WriterProperties::builder().set_compression(Compression::ZSTD(Default::default())).build();
+    let mut file = SerializedFileWriter::new(out, Arc::new(parse_message_type(SCHEMA)?), Arc::new(properties))?;
     let mut columns: [Column; LEAVES] = Default::default();
     let written = selection.for_each(|entry| {
         add_row(&mut columns, &entry.to_entry(selection.examples)?)?;
@@ -126,25 +115,13 @@ pub fn write(selection: &Selection, out: &mut (dyn Write + Send)) -> Result<u64>
 }
 
 fn add_row(columns: &mut [Column; LEAVES], entry: &Entry) -> Result<()> {
-    let [
-        first,
-        second,
-        shared,
-        probability,
-        links,
-        participants,
-        classes,
-        members,
-        relation,
-        rest @ ..,
-    ] = columns;
+    let [first, second, shared, probability, links, participants, classes, members, relation, rest @ ..] = columns;
     let [relations @ .., count, documents, score, examples, records] = rest;
     first.text(Some(&entry.first.to_string()));
     second.text(Some(&entry.second.to_string()));
     shared.text(Some(&entry.shared.to_string()));
     probability.double(Some(entry.probability));
-    let link_names: Vec<_> =
-        entry.participants.iter().map(|participant| participant.link.to_string()).collect();
+    let link_names: Vec<_> = entry.participants.iter().map(|participant| participant.link.to_string()).collect();
     links.list(link_names.iter().map(|link| Some(link.as_str())), 1, 0, 1);
     participants.lists(entry.participants.iter().map(|participant| &participant.nouns));
     classes.list(entry.classes.iter().map(|class| Some(class.class.as_str())), 1, 0, 1);
@@ -162,24 +139,15 @@ fn add_row(columns: &mut [Column; LEAVES], entry: &Entry) -> Result<()> {
     Ok(())
 }
 
-fn write_group(
-    file: &mut SerializedFileWriter<impl Write + Send>,
-    columns: [Column; LEAVES],
-) -> Result<()> {
+fn write_group(file: &mut SerializedFileWriter<impl Write + Send>, columns: [Column; LEAVES]) -> Result<()> {
     let mut group = file.next_row_group()?;
     for Column { texts, integers, doubles, definitions, repetitions } in columns {
         let mut writer = group.next_column()?.context("the schema has too few columns")?;
         let (definitions, repetitions) = (Some(&definitions[..]), Some(&repetitions[..]));
         match writer.untyped() {
-            ColumnWriter::ByteArrayColumnWriter(column) => {
-                column.write_batch(&texts, definitions, repetitions)
-            }
-            ColumnWriter::Int64ColumnWriter(column) => {
-                column.write_batch(&integers, definitions, repetitions)
-            }
-            ColumnWriter::DoubleColumnWriter(column) => {
-                column.write_batch(&doubles, definitions, repetitions)
-            }
+            ColumnWriter::ByteArrayColumnWriter(column) => column.write_batch(&texts, definitions, repetitions),
+            ColumnWriter::Int64ColumnWriter(column) => column.write_batch(&integers, definitions, repetitions),
+            ColumnWriter::DoubleColumnWriter(column) => column.write_batch(&doubles, definitions, repetitions),
             _ => unreachable!("the schema has only these types"),
         }?;
         writer.close()?;

@@ -28,9 +28,7 @@ fn write(selection: &Selection, mut out: csv::Writer<&mut dyn Write>) -> Result<
     })?;
     let records = if has_records { examples } else { 0 };
 
-    let header =
-        ["first", "second", "shared", "probability", "participants", "classes", "relation"]
-            .map(String::from);
+    let header = ["first", "second", "shared", "probability", "participants", "classes", "relation"].map(String::from);
     let header = (header.into_iter())
         .chain(Relation::ALL.map(|relation| relation.to_string()))
         .chain(["count", "documents", "score"].map(String::from))
@@ -38,29 +36,26 @@ fn write(selection: &Selection, mut out: csv::Writer<&mut dyn Write>) -> Result<
         .chain((1..=records).map(|n| format!("record_{n}")));
     out.write_record(header).map_err(io_error)?;
 
-    let written =
-        selection.for_each(|entry| {
-            let entry = entry.to_entry(selection.examples)?;
-            let text = |text: &str| as_text(text).into_owned();
-            let relation = entry.relations.commonest();
-            let mut row = vec![
-                text(&entry.first.to_string()),
-                text(&entry.second.to_string()),
-                entry.shared.to_string(),
-                entry.probability.to_string(),
-                super::participants_text(&entry),
-                text(&super::classes_text(&entry)),
-                or_empty(relation),
-            ];
-            row.extend(entry.relations.0.map(|count| or_empty(relation.and(Some(count)))));
-            row.extend([or_empty(entry.count), or_empty(entry.documents), or_empty(entry.score)]);
-            let example = |n: usize| entry.examples.get(n);
-            row.extend((0..examples).map(|n| text(example(n).map_or("", |example| &example.text))));
-            row.extend((0..records).map(|n| {
-                text(example(n).and_then(|example| example.record.as_deref()).unwrap_or(""))
-            }));
-            out.write_record(row).map_err(io_error)
-        })?;
+    let written = selection.for_each(|entry| {
+        let entry = entry.to_entry(selection.examples)?;
+        let text = |text: &str| as_text(text).into_owned();
+        let relation = entry.relations.commonest();
+        let mut row = vec![
+            text(&entry.first.to_string()),
+            text(&entry.second.to_string()),
+            entry.shared.to_string(),
+            entry.probability.to_string(),
+            super::participants_text(&entry),
+            text(&super::classes_text(&entry)),
+            or_empty(relation),
+        ];
+        row.extend(entry.relations.0.map(|count| or_empty(relation.and(Some(count)))));
+        row.extend([or_empty(entry.count), or_empty(entry.documents), or_empty(entry.score)]);
+        let example = |n: usize| entry.examples.get(n);
+        row.extend((0..examples).map(|n| text(example(n).map_or("", |example| &example.text))));
+        row.extend((0..records).map(|n| text(example(n).and_then(|example| example.record.as_deref()).unwrap_or(""))));
+        out.write_record(row).map_err(io_error)
+    })?;
     out.flush()?;
     Ok(written)
 }
@@ -71,8 +66,8 @@ fn or_empty(value: Option<impl ToString>) -> String {
 
 /// Puts an apostrophe before text that a spreadsheet would run as a formula. Japanese Excel runs the wide signs too.
 fn as_text(text: &str) -> Cow<'_, str> {
-    let is_formula = text.starts_with(['\t', '\r'])
-        || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    let is_formula =
+        text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     if is_formula { format!("'{text}").into() } else { text.into() }
 }
 

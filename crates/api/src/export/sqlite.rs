@@ -38,16 +38,14 @@ pub fn write(selection: &Selection, meta: &Meta, path: &Path) -> Result<u64> {
         "release": meta.release, "models": meta.models, "options": meta.options, "corpus_digest": meta.corpus_digest,
         "sentences": meta.sentences, "documents": meta.documents,
     });
-    database
-        .execute("INSERT INTO meta SELECT key, value FROM json_each(?)", [origin.to_string()])?;
+    database.execute("INSERT INTO meta SELECT key, value FROM json_each(?)", [origin.to_string()])?;
     database.execute_batch(INDEXES)?;
     database.close().map_err(|(_, error)| error)?;
     Ok(written)
 }
 
 fn write_entries(selection: &Selection, database: &Connection) -> Result<u64> {
-    let mut insert =
-        database.prepare("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+    let mut insert = database.prepare("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
     selection.for_each(|entry| {
         let entry = entry.to_entry(selection.examples)?;
         let relation = entry.relations.commonest().map(<&str>::from);
@@ -79,12 +77,7 @@ fn write_frames(selection: &Selection, database: &Connection) -> Result<()> {
         selection.progress.advance(0)?;
         for frame in frames.iter().map(FrameRef::to_frame) {
             let frame = frame?;
-            insert.execute(params![
-                word,
-                frame.id,
-                i64::try_from(frame.count)?,
-                json(&frame.slots)?
-            ])?;
+            insert.execute(params![word, frame.id, i64::try_from(frame.count)?, json(&frame.slots)?])?;
         }
     }
     Ok(())

@@ -55,16 +55,11 @@ impl<'t> Backoff<'t> {
     }
 
     fn nearest_pair(&self, firsts: &StandIns, seconds: &StandIns) -> Result<Option<Hit<'t>>> {
-        let mut pairs: Vec<_> =
-            firsts.iter().flat_map(|a| seconds.iter().map(move |b| (a, b))).collect();
+        let mut pairs: Vec<_> = firsts.iter().flat_map(|a| seconds.iter().map(move |b| (a, b))).collect();
         pairs.sort_by_key(|(a, b)| (a.0.max(b.0), a.0.min(b.0)));
         for ((one, first), (other, second)) in pairs {
             if let Some(entry) = self.kb.pair(first, second)? {
-                return Ok(Some(Hit {
-                    entry,
-                    how: *one.max(other),
-                    matched: format_compact!("{first} → {second}"),
-                }));
+                return Ok(Some(Hit { entry, how: *one.max(other), matched: format_compact!("{first} → {second}") }));
             }
         }
         Ok(None)
@@ -87,9 +82,7 @@ impl<'t> Backoff<'t> {
         }
         for neighbour in &*self.neighbours.of(&query.predicate, side, self.kb, self.thesaurus)? {
             let nearness = neighbour.nearness(&query, self.thesaurus);
-            events.extend(
-                nearness.map(|(how, closeness)| (how, closeness, neighbour.printed.clone())),
-            );
+            events.extend(nearness.map(|(how, closeness)| (how, closeness, neighbour.printed.clone())));
         }
         events.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
         let mut nearest = StandIns::new();

@@ -45,9 +45,8 @@ impl Searcher<'_> {
         let reader = &mut self.backoff()?.reader;
         let mut marks = Vec::new();
         for sentence in sentences(text) {
-            let shift = |(bytes, mark): (Range<usize>, Mark)| {
-                (sentence.start + bytes.start..sentence.start + bytes.end, mark)
-            };
+            let shift =
+                |(bytes, mark): (Range<usize>, Mark)| (sentence.start + bytes.start..sentence.start + bytes.end, mark);
             for predicate in &reader.sentence(&text[sentence.clone()]).predicates {
                 for (event, mark) in [(&entry.first, Mark::First), (&entry.second, Mark::Second)] {
                     if predicate.printed == event.predicate {
@@ -61,10 +60,7 @@ impl Searcher<'_> {
         for (bytes, mark) in marks {
             if let Some(plain) = text.get(done..bytes.start) {
                 done = bytes.end;
-                pieces.extend([
-                    Piece { text: plain, mark: None },
-                    Piece { text: &text[bytes], mark: Some(mark) },
-                ]);
+                pieces.extend([Piece { text: plain, mark: None }, Piece { text: &text[bytes], mark: Some(mark) }]);
             }
         }
         pieces.push(Piece { text: &text[done..], mark: None });
@@ -87,11 +83,7 @@ fn words(
             is(noun, name) || classes.flat_map(|class| &class.nouns).any(|member| is(noun, member))
         });
         let mut typical = entry.participants.iter().flat_map(|participant| &participant.nouns);
-        let mark = if named {
-            mark
-        } else {
-            typical.any(|name| is(noun, name)).then_some(Mark::Participant)?
-        };
+        let mark = if named { mark } else { typical.any(|name| is(noun, name)).then_some(Mark::Participant)? };
         Some((noun.bytes.clone(), mark))
     });
     arguments.chain([(predicate.bytes.clone(), mark)])

@@ -175,9 +175,7 @@ impl<'t> Searcher<'t> {
 
     fn find_pair(&mut self, first: &str, second: &str, options: &Options) -> Result<()> {
         let hit = match self.kb.pair(first, second)? {
-            Some(entry) => {
-                Some(Hit { entry, how: Match::Exact, matched: CompactString::default() })
-            }
+            Some(entry) => Some(Hit { entry, how: Match::Exact, matched: CompactString::default() }),
             None if options.exact => None,
             None => self.backoff()?.pair(first, second)?,
         };
@@ -199,17 +197,10 @@ impl<'t> Searcher<'t> {
     }
 
     /// Adds those entries of a list that may be among the results.
-    fn add(
-        &mut self,
-        entries: Entries<'t>,
-        how: Match,
-        matched: &str,
-        options: &Options,
-    ) -> Result<()> {
+    fn add(&mut self, entries: Entries<'t>, how: Match, matched: &str, options: &Options) -> Result<()> {
         let earlier = self.hits.len();
         // A list comes by score, so its first few are its best.
-        let wanted =
-            if options.sort == Sort::Score { options.most().max(ENOUGH) } else { usize::MAX };
+        let wanted = if options.sort == Sort::Score { options.most().max(ENOUGH) } else { usize::MAX };
         for entry in entries {
             let entry = entry?;
             let is_new = || self.hits[..earlier].iter().all(|hit| hit.entry.number != entry.number);
@@ -226,10 +217,6 @@ impl<'t> Searcher<'t> {
 
 /// A query without its padding.
 pub(crate) fn checked(query: &str) -> Result<&str> {
-    ensure!(
-        query.len() <= LONGEST_QUERY,
-        "the text is longer than the limit of {} KiB",
-        LONGEST_QUERY >> 10
-    );
+    ensure!(query.len() <= LONGEST_QUERY, "the text is longer than the limit of {} KiB", LONGEST_QUERY >> 10);
     Ok(query.trim())
 }

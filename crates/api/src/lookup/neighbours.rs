@@ -30,10 +30,9 @@ impl Neighbour {
     /// How it can answer for a query, if it can, and how close it is from 0 to 1.
     pub fn nearness(&self, query: &Query, thesaurus: &Thesaurus) -> Option<(Match, f32)> {
         let arguments = || self.event.arguments.iter().zip(&self.nouns);
-        let has_all = query.cores().all(|core| {
-            arguments()
-                .any(|((case, noun), _)| core.cases.contains(case) && *noun == core.names[0].1)
-        });
+        let has_all = query
+            .cores()
+            .all(|core| arguments().any(|((case, noun), _)| core.cases.contains(case) && *noun == core.names[0].1));
         if has_all && self.event.arguments.len() > query.cores().count() {
             return Some((Match::MoreArguments, 1.0));
         }
@@ -78,8 +77,7 @@ impl Neighbours {
             let event = side.event(&entry?)?;
             let printed = event.to_compact_string();
             if seen.insert(printed.clone()) {
-                let nouns =
-                    event.arguments.iter().map(|(_, noun)| thesaurus.noun_or_head(noun)).collect();
+                let nouns = event.arguments.iter().map(|(_, noun)| thesaurus.noun_or_head(noun)).collect();
                 events.push(Neighbour { event, printed, nouns });
             }
         }

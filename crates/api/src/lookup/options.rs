@@ -70,14 +70,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Options {
-        Options {
-            role: Role::After,
-            relation: None,
-            shared_only: false,
-            exact: false,
-            sort: Sort::Score,
-            limit: 10,
-        }
+        Options { role: Role::After, relation: None, shared_only: false, exact: false, sort: Sort::Score, limit: 10 }
     }
 }
 
@@ -116,11 +109,7 @@ impl Side {
         }
     }
 
-    pub fn entries_of_predicate<'t>(
-        self,
-        kb: &'t KnowledgeBase,
-        predicate: &str,
-    ) -> Result<Entries<'t>> {
+    pub fn entries_of_predicate<'t>(self, kb: &'t KnowledgeBase, predicate: &str) -> Result<Entries<'t>> {
         match self {
             Side::First => kb.after_predicate(predicate),
             Side::Second => kb.before_predicate(predicate),

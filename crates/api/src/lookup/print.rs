@@ -112,9 +112,8 @@ impl Printer<'_> {
             };
             let (mut bytes, mut tally) = (Vec::with_capacity(BATCH << 10), Tally::default());
             for (line, query) in &batch {
-                let hits = searcher
-                    .lookup(query, &self.options)
-                    .with_context(|| format!("{}:{line}", queries.name()))?;
+                let hits =
+                    searcher.lookup(query, &self.options).with_context(|| format!("{}:{line}", queries.name()))?;
                 self.write(query, true, hits, &mut bytes)?;
                 tally.queries += 1;
                 tally.unanswered += u64::from(hits.is_empty());
@@ -137,8 +136,7 @@ impl Printer<'_> {
 
     fn write(&self, query: &str, in_list: bool, hits: &[Hit], out: &mut Vec<u8>) -> Result<()> {
         if self.format != Format::Json {
-            let table =
-                Table { color: self.format == Format::ColoredText, examples: self.examples };
+            let table = Table { color: self.format == Format::ColoredText, examples: self.examples };
             table.write(query, in_list, hits, out)?;
             if in_list {
                 out.extend(if hits.is_empty() { &b"No entry.\n\n"[..] } else { b"\n" });

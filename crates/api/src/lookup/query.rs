@@ -34,18 +34,14 @@ impl Filler {
 
     /// The ways to print it with its particle.
     fn phrases(&self) -> impl Iterator<Item = (Match, CompactString)> {
-        self.names.iter().flat_map(|(how, name)| {
-            self.cases.iter().map(move |case| (*how, name.clone() + case.particle()))
-        })
+        self.names
+            .iter()
+            .flat_map(|(how, name)| self.cases.iter().map(move |case| (*how, name.clone() + case.particle())))
     }
 }
 
 /// The names of a noun from the narrowest to the widest, and the noun in the thesaurus.
-pub fn names(
-    compound: &str,
-    head: &str,
-    thesaurus: &Thesaurus,
-) -> (Vec<(Match, CompactString)>, Option<NounId>) {
+pub fn names(compound: &str, head: &str, thesaurus: &Thesaurus) -> (Vec<(Match, CompactString)>, Option<NounId>) {
     let noun = thesaurus.noun(compound).or_else(|| thesaurus.noun_or_head(head));
     let mut names = vec![(Match::Form, CompactString::from(compound))];
     let heads = [Some(head), noun.map(|noun| thesaurus.name(noun))].into_iter().flatten();
@@ -90,19 +86,16 @@ impl Query {
 
     /// The events that keep a core argument, perhaps with one more, under any of their names.
     pub fn generalisations(&self) -> Vec<(Match, CompactString)> {
-        let kept =
-            |count| if self.fillers.len() > count { Match::FewerArguments } else { Match::Form };
+        let kept = |count| if self.fillers.len() > count { Match::FewerArguments } else { Match::Form };
         let predicate = &self.predicate;
         let mut events = Vec::new();
         if self.fillers.is_empty() {
             events.push((Match::Form, predicate.clone()));
         }
         for (index, near) in self.fillers.iter().enumerate().rev() {
-            for far in self.fillers[..index].iter().rev().filter(|far| far.is_core || near.is_core)
-            {
-                let nouns = |filler: &Filler| -> Vec<_> {
-                    filler.phrases().filter(|(how, _)| *how < Match::Class).collect()
-                };
+            for far in self.fillers[..index].iter().rev().filter(|far| far.is_core || near.is_core) {
+                let nouns =
+                    |filler: &Filler| -> Vec<_> { filler.phrases().filter(|(how, _)| *how < Match::Class).collect() };
                 let near = nouns(near);
                 for (one, a) in nouns(far) {
                     for (other, b) in &near {
@@ -114,8 +107,7 @@ impl Query {
             }
         }
         for core in self.cores() {
-            events
-                .extend(core.phrases().map(|(how, phrase)| (kept(1).max(how), phrase + predicate)));
+            events.extend(core.phrases().map(|(how, phrase)| (kept(1).max(how), phrase + predicate)));
         }
         events.extend(self.paraphrase().map(|event| (Match::Paraphrase, event)));
         events
@@ -123,21 +115,15 @@ impl Query {
 
     /// 電話をする as 電話する, and the other way round.
     fn paraphrase(&self) -> Option<CompactString> {
-        const LIGHT: [(&str, Case); 4] = [
-            ("する", Case::Wo),
-            ("しない", Case::Wo),
-            ("できる", Case::Ga),
-            ("できない", Case::Ga),
-        ];
+        const LIGHT: [(&str, Case); 4] =
+            [("する", Case::Wo), ("しない", Case::Wo), ("できる", Case::Ga), ("できない", Case::Ga)];
         let spelled = self.predicate.replace("出来", "でき");
         LIGHT.iter().find_map(|&(verb, case)| match spelled.strip_suffix(verb)? {
             "" => {
                 let noun = self.cores().find(|core| core.cases.contains(&case))?;
                 Some(noun.names[0].1.clone() + verb)
             }
-            noun => {
-                self.fillers.is_empty().then(|| format_compact!("{noun}{}{verb}", case.particle()))
-            }
+            noun => self.fillers.is_empty().then(|| format_compact!("{noun}{}{verb}", case.particle())),
         })
     }
 }

@@ -62,20 +62,14 @@ impl Sketch {
     /// Names an entry's participants. [`Sketch`] has an example.
     pub fn new(entry: &Entry) -> Sketch {
         let links = || entry.shared.links().zip(VARIABLES);
-        let clause = |event, case: fn(Link) -> Case| {
-            Clause::new(event, links().map(|(link, variable)| (case(link), variable)))
-        };
+        let clause =
+            |event, case: fn(Link) -> Case| Clause::new(event, links().map(|(link, variable)| (case(link), variable)));
         // A participant that an event names needs no further nouns.
-        let unnamed = links().filter(|(link, _)| {
-            entry.first.argument(link.first()).or(entry.second.argument(link.second())).is_none()
-        });
+        let unnamed = links()
+            .filter(|(link, _)| entry.first.argument(link.first()).or(entry.second.argument(link.second())).is_none());
         let variables = unnamed.filter_map(|(link, variable)| {
-            let participant =
-                entry.participants.iter().find(|participant| participant.link == link)?;
-            Some(Legend {
-                name: [variable].into_iter().collect(),
-                nouns: participant.nouns.clone(),
-            })
+            let participant = entry.participants.iter().find(|participant| participant.link == link)?;
+            Some(Legend { name: [variable].into_iter().collect(), nouns: participant.nouns.clone() })
         });
         let classes = (entry.classes.iter())
             .map(|class| Legend { name: class.class.as_str().into(), nouns: class.nouns.clone() });
@@ -90,8 +84,7 @@ impl Sketch {
 impl Clause {
     pub(super) fn new(event: &Event, variables: impl Iterator<Item = (Case, char)>) -> Clause {
         let slot = |case: Case, noun, variable| Slot { noun, variable, particle: case.particle() };
-        let named =
-            event.arguments.iter().map(|(case, noun)| slot(*case, Some(noun.clone()), None));
+        let named = event.arguments.iter().map(|(case, noun)| slot(*case, Some(noun.clone()), None));
         let mut slots: Vec<Slot> = named.collect();
         for (case, variable) in variables {
             match slots.iter_mut().find(|slot| slot.particle == case.particle()) {

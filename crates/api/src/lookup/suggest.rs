@@ -44,10 +44,7 @@ impl Backoff<'_> {
                 let entry = entry?;
                 let has_word = |event: &Event| event.arguments.iter().any(|(_, noun)| noun == word);
                 events.extend(
-                    [entry.first()?, entry.second()?]
-                        .iter()
-                        .filter(|event| has_word(event))
-                        .map(Event::to_string),
+                    [entry.first()?, entry.second()?].iter().filter(|event| has_word(event)).map(Event::to_string),
                 );
             }
         }
@@ -59,13 +56,8 @@ impl Backoff<'_> {
         let query = Query::new(&predicate, self.thesaurus);
         let mut events = Vec::new();
         for side in [Side::First, Side::Second] {
-            for neighbour in
-                &*self.neighbours.of(&query.predicate, side, self.kb, self.thesaurus)?
-            {
-                events.push((
-                    neighbour.similarity(&query, self.thesaurus),
-                    neighbour.printed.to_string(),
-                ));
+            for neighbour in &*self.neighbours.of(&query.predicate, side, self.kb, self.thesaurus)? {
+                events.push((neighbour.similarity(&query, self.thesaurus), neighbour.printed.to_string()));
             }
         }
         events.sort_by(|a, b| b.0.total_cmp(&a.0));

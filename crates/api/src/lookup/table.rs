@@ -41,19 +41,11 @@ impl Table {
         let entries = hits.iter().map(|hit| hit.entry.to_entry(self.examples));
         let entries: Vec<Entry> = entries.collect::<Result<_, _>>()?;
         let sketches: Vec<Sketch> = entries.iter().map(Sketch::new).collect();
-        let widest = |clause: fn(&Sketch) -> &Clause| {
-            sketches.iter().map(|sketch| width(clause(sketch))).max()
-        };
-        let widths = [widest(|sketch| &sketch.first), widest(|sketch| &sketch.second)]
-            .map(|width| width.unwrap_or(0));
-        let counts =
-            entries.iter().map(|entry| or_dash(entry.count).len()).fold("count".len(), usize::max);
+        let widest = |clause: fn(&Sketch) -> &Clause| sketches.iter().map(|sketch| width(clause(sketch))).max();
+        let widths = [widest(|sketch| &sketch.first), widest(|sketch| &sketch.second)].map(|width| width.unwrap_or(0));
+        let counts = entries.iter().map(|entry| or_dash(entry.count).len()).fold("count".len(), usize::max);
         if !hits.is_empty() {
-            writeln!(
-                out,
-                "{}",
-                self.paint(FAINT, format!("score  {:>counts$}  relation", "count"))
-            )?;
+            writeln!(out, "{}", self.paint(FAINT, format!("score  {:>counts$}  relation", "count")))?;
         }
         for (entry, sketch) in entries.iter().zip(sketches) {
             let mut line = format!(
@@ -70,19 +62,9 @@ impl Table {
             }
             writeln!(out, "{}", line.trim_end())?;
             for example in &entry.examples {
-                let record = example
-                    .record
-                    .as_ref()
-                    .map(|record| format!(" [{record}]"))
-                    .unwrap_or_default();
+                let record = example.record.as_ref().map(|record| format!(" [{record}]")).unwrap_or_default();
                 let text = format!("{}{record}", example.text);
-                writeln!(
-                    out,
-                    "{:indent$}{}",
-                    "",
-                    self.paint(FAINT, inert(&text)),
-                    indent = counts + 22
-                )?;
+                writeln!(out, "{:indent$}{}", "", self.paint(FAINT, inert(&text)), indent = counts + 22)?;
             }
         }
         Ok(())
@@ -92,8 +74,7 @@ impl Table {
         let mut clause = clause.clone();
         let nouns = clause.slots.iter_mut().filter_map(|slot| slot.noun.as_mut());
         nouns.chain([&mut clause.predicate]).for_each(|word| *word = inert(word).into());
-        let color =
-            |name| VARIABLE_COLORS[VARIABLES.iter().position(|&known| known == name).unwrap_or(0)];
+        let color = |name| VARIABLE_COLORS[VARIABLES.iter().position(|&known| known == name).unwrap_or(0)];
         clause.spell(|name| self.paint(color(name), name)) + &" ".repeat(columns - width(&clause))
     }
 
@@ -126,9 +107,5 @@ fn or_dash(value: Option<impl Display>) -> String {
 
 /// Text with spaces for its control characters, which a terminal would obey.
 pub fn inert(text: &str) -> Cow<'_, str> {
-    if text.contains(char::is_control) {
-        text.replace(char::is_control, " ").into()
-    } else {
-        text.into()
-    }
+    if text.contains(char::is_control) { text.replace(char::is_control, " ").into() } else { text.into() }
 }

@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use strum::VariantArray;
 use tsugi_core::{Entry, Relation};
 use tsugi_extract::MOST_EXAMPLES;
@@ -15,26 +15,23 @@ use tsugi_input::ListedPair;
 use tsugi_store::{Meta, Writer, entry_key};
 
 use super::{Job, Summary, Worker, batches, spool::Spool};
-use crate::{Interrupted, Part, Progress, Unit, check_output, replace_file};
+use crate::{Part, Progress, Unit, build::is_passing, check_output, replace_file};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Target {
+pub(super) enum Target {
     JsonLines,
     Zstd,
     KnowledgeBase,
 }
 
 impl Target {
-    fn of(path: &Path) -> Result<Target> {
+    pub(super) fn of(path: &Path) -> Result<Target> {
         let name = path.to_string_lossy().to_lowercase();
         Ok(match () {
             _ if name.ends_with(".jsonl") => Target::JsonLines,
             _ if name.ends_with(".jsonl.zst") => Target::Zstd,
             _ if name.ends_with(".tsugi") => Target::KnowledgeBase,
-            _ => bail!(
-                "{}: the output's name must end in .jsonl, .jsonl.zst or .tsugi",
-                path.display()
-            ),
+            _ => bail!("{}: the output's name must end in .jsonl, .jsonl.zst or .tsugi", path.display()),
         })
     }
 }
@@ -59,6 +56,17 @@ pub fn to_file(
     memory: usize,
     progress: &dyn Progress,
 ) -> Result<Summary> {
+    spooled(job, output, memory, progress, |target, spool| answer(job, pairs, target, spool, progress))
+}
+
+/// Has `fill` put the answers in the spool, and writes the file from there.
+pub(super) fn spooled(
+    job: &Job,
+    output: &Path,
+    memory: usize,
+    progress: &dyn Progress,
+    fill: impl FnOnce(Target, &mut Spool) -> Result<Summary>,
+) -> Result<Summary> {
     let target = Target::of(output)?;
     ensure!(
         target != Target::KnowledgeBase || !job.options.explain,
@@ -66,11 +74,9 @@ pub fn to_file(
     );
     let output = check_output(output, None::<&Path>)?;
     let mut spool = Spool::open(&output)?;
-    let result = answer(job, pairs, target, &mut spool, progress).and_then(|mut summary| {
+    let result = fill(target, &mut spool).and_then(|mut summary| {
         match target {
-            Target::KnowledgeBase => {
-                summary.entries = Some(seal(job, &mut spool, &output, memory, progress)?)
-            }
+            Target::KnowledgeBase => summary.entries = Some(seal(job, &mut spool, &output, memory, progress)?),
             _ => replace_file(&output, |file| {
                 if target == Target::Zstd && summary.pairs == 0 {
                     file.write_all(&zstd::bulk::compress(b"", 0)?)?;
@@ -80,13 +86,14 @@ pub fn to_file(
         }
         Ok(summary)
     });
-    if !result.as_ref().is_err_and(|error| error.is::<Interrupted>()) {
-        spool.remove()?;
+    if result.as_ref().is_err_and(is_passing) {
+        return result.context("stopped; run the same command again to go on");
     }
+    spool.remove()?;
     result
 }
 
-fn split(record: &[u8]) -> Result<(Summary, &[u8])> {
+pub(super) fn split(record: &[u8]) -> Result<(Summary, &[u8])> {
     Ok(postcard::take_from_bytes(record)?)
 }
 
@@ -99,12 +106,8 @@ fn answer(
     progress: &dyn Progress,
 ) -> Result<Summary> {
     let mut stamp = DefaultHasher::new();
-    (env!("CARGO_PKG_VERSION"), target, job.options, job.toolkit.analyzer()?.fingerprint())
-        .hash(&mut stamp);
-    (
-        meta(job)?.models,
-        job.toolkit.frame_sources()?.iter().map(|source| source.fingerprint()).collect::<Vec<_>>(),
-    )
+    (env!("CARGO_PKG_VERSION"), target, job.options, job.toolkit.analyzer()?.fingerprint()).hash(&mut stamp);
+    (meta(job)?.models, job.toolkit.frame_sources()?.iter().map(|source| source.fingerprint()).collect::<Vec<_>>())
         .hash(&mut stamp);
     let key = |batch: &[ListedPair]| {
         let mut key = stamp.clone();
@@ -138,18 +141,11 @@ fn answer(
 
 impl Worker<'_> {
     /// The summary of a batch, then its part of the output.
-    fn record(&mut self, pairs: &[ListedPair], target: Target) -> Result<Vec<u8>> {
-        let (bytes, summary) = if target == Target::KnowledgeBase {
-            self.rows(pairs)?
-        } else {
-            self.json_lines(pairs)?
-        };
+    pub(super) fn record(&mut self, pairs: &[ListedPair], target: Target) -> Result<Vec<u8>> {
+        let (bytes, summary) =
+            if target == Target::KnowledgeBase { self.rows(pairs)? } else { self.json_lines(pairs)? };
         let mut record = postcard::to_stdvec(&summary)?;
-        record.extend(if target == Target::Zstd {
-            zstd::bulk::compress(&bytes, 0)?
-        } else {
-            bytes
-        });
+        record.extend(if target == Target::Zstd { zstd::bulk::compress(&bytes, 0)? } else { bytes });
         Ok(record)
     }
 
@@ -158,17 +154,10 @@ impl Worker<'_> {
         for pair in pairs {
             let extracted = self.extract(pair)?;
             summary.count(&extracted);
-            let origin = if extracted.is_known && pair.count.is_none() {
-                Origin::KnowledgeBase
-            } else {
-                Origin::List
-            };
+            let origin = if extracted.is_known && pair.count.is_none() { Origin::KnowledgeBase } else { Origin::List };
             let entry = extracted.entry;
             postcard::to_io(
-                &(
-                    format!("{}\0{}", entry.first, entry.second),
-                    postcard::to_stdvec(&(origin, entry))?,
-                ),
+                &(format!("{}\0{}", entry.first, entry.second), postcard::to_stdvec(&(origin, entry))?),
                 &mut rows,
             )?;
         }
@@ -191,13 +180,7 @@ fn meta(job: &Job) -> Result<Meta> {
 }
 
 /// Merges the spooled rows into a knowledge base, and returns its number of entries.
-fn seal(
-    job: &Job,
-    spool: &mut Spool,
-    output: &Path,
-    memory: usize,
-    progress: &dyn Progress,
-) -> Result<u64> {
+fn seal(job: &Job, spool: &mut Spool, output: &Path, memory: usize, progress: &dyn Progress) -> Result<u64> {
     progress.stage("merging repeated pairs", None, Unit::Items);
     let folder = output.parent().unwrap_or(output);
     let mut by_pair = Sorter::new(folder, memory / 3);
@@ -217,10 +200,7 @@ fn seal(
         if let Some((_, merged)) = current.take_if(|(last, _)| last != pair) {
             push(merged.finish())?;
         }
-        current
-            .get_or_insert_with(|| (pair.to_vec(), Merged::default()))
-            .1
-            .add(postcard::from_bytes(row)?);
+        current.get_or_insert_with(|| (pair.to_vec(), Merged::default())).1.add(postcard::from_bytes(row)?);
     }
     current.into_iter().try_for_each(|(_, merged)| push(merged.finish()))?;
     drop(rows);
@@ -248,11 +228,9 @@ impl Merged {
         if origin == Origin::KnowledgeBase {
             self.known.get_or_insert_with(|| entry.clone());
         } else {
-            self.sum.count =
-                self.sum.count.into_iter().chain(entry.count).reduce(u64::saturating_add);
+            self.sum.count = self.sum.count.into_iter().chain(entry.count).reduce(u64::saturating_add);
             for relation in Relation::ALL {
-                self.sum.relations[relation] =
-                    self.sum.relations[relation].saturating_add(entry.relations[relation]);
+                self.sum.relations[relation] = self.sum.relations[relation].saturating_add(entry.relations[relation]);
             }
         }
         for example in &entry.examples {
@@ -273,11 +251,7 @@ impl Merged {
     }
 
     fn finish(self) -> Entry {
-        let best = self
-            .answers
-            .into_iter()
-            .max_by(|a, b| a.0.total_cmp(&b.0))
-            .map_or_default(|(.., entry)| entry);
+        let best = self.answers.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).map_or_default(|(.., entry)| entry);
         let counted = self.known.as_ref().filter(|_| self.sum.count.is_none()).unwrap_or(&self.sum);
         let Entry { count, documents, relations, score, .. } = *counted;
         Entry { count, documents, relations, score, examples: self.sum.examples, ..best }

@@ -23,24 +23,17 @@ impl Worker<'_> {
     /// Finds the shared arguments of a pair. One with no support gets that of the knowledge base, with its counts.
     pub fn extract(&mut self, pair: &ListedPair) -> Result<Extracted> {
         let job = self.job;
-        let events = [
-            self.gatherer.read(&normalize(&pair.first))?,
-            self.gatherer.read(&normalize(&pair.second))?,
-        ];
+        let events = [self.gatherer.read(&normalize(&pair.first))?, self.gatherer.read(&normalize(&pair.second))?];
         let mut known = None;
         if pair.support.is_empty() {
             let find = |[first, second]: [&str; 2]| job.knowledge_base.pair(first, second);
-            let [written, printed] =
-                [events.each_ref().map(Reading::text), events.each_ref().map(Reading::printed)];
+            let [written, printed] = [events.each_ref().map(Reading::text), events.each_ref().map(Reading::printed)];
             known = find(written)?;
             if known.is_none() && printed != written {
                 known = find(printed)?;
             }
         }
-        let mut entry = known
-            .map(|known| known.to_entry(MOST_SUPPORT))
-            .transpose()?
-            .unwrap_or_else(|| supported(pair));
+        let mut entry = known.map(|known| known.to_entry(MOST_SUPPORT)).transpose()?.unwrap_or_else(|| supported(pair));
         [entry.first, entry.second] = events.each_ref().map(|event| event.event().clone());
         entry.count = pair.count.or(entry.count);
         if let Some(relation) = pair.relation {
@@ -51,27 +44,17 @@ impl Worker<'_> {
         let evidence = self.gatherer.gather(events.clone(), support, entry.relations);
         entry.relations = evidence.relations();
         let mined = std::mem::take(&mut entry.participants);
-        let disclosure =
-            if job.options.examples { Disclosure::Examples } else { Disclosure::Nouns(&|_| false) };
+        let disclosure = if job.options.examples { Disclosure::Examples } else { Disclosure::Nouns(&|_| false) };
         job.extractor.finish(&mut entry, &evidence, disclosure);
         // The knowledge base named its participants from more support than it keeps.
-        let is_public =
-            job.options.examples || mined.is_empty() || job.knowledge_base.meta()?.private;
+        let is_public = job.options.examples || mined.is_empty() || job.knowledge_base.meta()?.private;
         for mined in mined.into_iter().filter(|mined| is_public && !mined.nouns.is_empty()) {
-            if let Some(participant) =
-                entry.participants.iter_mut().find(|found| found.link == mined.link)
-            {
+            if let Some(participant) = entry.participants.iter_mut().find(|found| found.link == mined.link) {
                 *participant = mined;
             }
         }
         let explanation = job.options.explain.then(|| job.extractor.explain(&evidence));
-        Ok(Extracted {
-            entry,
-            explanation,
-            events,
-            has_support: !pair.support.is_empty(),
-            is_known: known.is_some(),
-        })
+        Ok(Extracted { entry, explanation, events, has_support: !pair.support.is_empty(), is_known: known.is_some() })
     }
 }
 
@@ -82,10 +65,7 @@ fn supported(pair: &ListedPair) -> Entry {
         let mut seen = foldhash::HashSet::default();
         sentences.retain(|sentence| seen.insert(normalize(sentence)));
     }
-    let examples = sentences
-        .iter()
-        .take(MOST_SUPPORT)
-        .map(|&text| Example { text: text.clone(), record: None });
+    let examples = sentences.iter().take(MOST_SUPPORT).map(|&text| Example { text: text.clone(), record: None });
     Entry {
         count: (!sentences.is_empty()).then_some(sentences.len() as u64),
         examples: examples.collect(),

@@ -1,5 +1,6 @@
 //! Shared arguments of a pair list, in its order and in constant memory.
 
+pub(crate) mod cluster;
 mod file;
 mod listed;
 mod spool;
@@ -84,12 +85,7 @@ impl Job {
     /// Takes frames, and support for pairs that have none, from the toolkit's knowledge base.
     pub fn new(toolkit: &Toolkit, options: Options) -> Result<Job> {
         let extractor = extractor(toolkit, options.method)?;
-        Ok(Job {
-            extractor,
-            knowledge_base: toolkit.knowledge_base()?.clone(),
-            toolkit: toolkit.clone(),
-            options,
-        })
+        Ok(Job { extractor, knowledge_base: toolkit.knowledge_base()?.clone(), toolkit: toolkit.clone(), options })
     }
 
     /// The buffers for one thread.
@@ -127,14 +123,8 @@ impl Worker<'_> {
         for pair in pairs {
             let extracted = self.extract(pair)?;
             summary.count(&extracted);
-            let line = JsonLine::new(&mut lines)
-                .field("id", &pair.id)
-                .entry(&extracted.entry, MOST_EXAMPLES);
-            extracted
-                .explanation
-                .iter()
-                .fold(line, |line, explanation| line.field("explanation", explanation))
-                .end();
+            let line = JsonLine::new(&mut lines).field("id", &pair.id).entry(&extracted.entry, MOST_EXAMPLES);
+            extracted.explanation.iter().fold(line, |line, explanation| line.field("explanation", explanation)).end();
         }
         Ok((lines, summary))
     }
@@ -143,22 +133,15 @@ impl Worker<'_> {
 /// The pairs of some lists, one list after another.
 pub fn read(sources: &[Source]) -> impl Iterator<Item = Result<ListedPair>> + Send {
     sources.iter().flat_map(|source| {
-        let (pairs, failure) = source
-            .pairs()
-            .map_or_else(|error| (None, Some(Err(error))), |pairs| (Some(pairs), None));
+        let (pairs, failure) =
+            source.pairs().map_or_else(|error| (None, Some(Err(error))), |pairs| (Some(pairs), None));
         failure.into_iter().chain(pairs.into_iter().flatten())
     })
 }
 
-fn batches(
-    pairs: impl Iterator<Item = Result<ListedPair>>,
-) -> impl Iterator<Item = Result<Vec<ListedPair>>> {
+fn batches(pairs: impl Iterator<Item = Result<ListedPair>>) -> impl Iterator<Item = Result<Vec<ListedPair>>> {
     tsugi_flow::batches(pairs, BATCH_BYTES, |pair| {
         pair.id.json().len()
-            + [&pair.first, &pair.second]
-                .into_iter()
-                .chain(&pair.support)
-                .map(|text| text.len() + 24)
-                .sum::<usize>()
+            + [&pair.first, &pair.second].into_iter().chain(&pair.support).map(|text| text.len() + 24).sum::<usize>()
     })
 }

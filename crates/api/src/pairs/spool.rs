@@ -23,8 +23,7 @@ impl Spool {
     /// Opens or makes the spool of an output file, for this process alone.
     pub fn open(output: &Path) -> Result<Spool> {
         let name = output.file_name().unwrap_or_default();
-        let path =
-            output.with_file_name(format!(".tsugi.{:016x}.resume", hash(name.as_encoded_bytes())));
+        let path = output.with_file_name(format!(".tsugi.{:016x}.resume", hash(name.as_encoded_bytes())));
         let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
         let file = file.with_context(|| format!("cannot write beside {}", output.display()))?;
         file.try_lock().with_context(|| format!("another job is writing {}", output.display()))?;
@@ -57,8 +56,7 @@ impl Spool {
 
     pub fn append(&mut self, key: u64, record: &[u8]) -> Result<()> {
         let header = [key, record.len() as u64, hash(record)].map(u64::to_le_bytes);
-        let written =
-            self.file.write_all(header.as_flattened()).and_then(|()| self.file.write_all(record));
+        let written = self.file.write_all(header.as_flattened()).and_then(|()| self.file.write_all(record));
         self.end += 24 + record.len() as u64;
         written.with_context(|| self.path.display().to_string())
     }
@@ -68,10 +66,7 @@ impl Spool {
         let end = std::mem::take(&mut self.end);
         while self.end < end {
             let record = self.next(|_| true)?;
-            visit(
-                &record
-                    .with_context(|| format!("{} changed during the job", self.path.display()))?,
-            )?;
+            visit(&record.with_context(|| format!("{} changed during the job", self.path.display()))?)?;
         }
         Ok(())
     }

@@ -33,15 +33,12 @@ impl<'a> Cases<'a> {
                 continue;
             }
             let counts = self.counts(&predicate.frame_word, &argument.noun)?;
-            let is_vacant = |&slot: &usize| {
-                recovered.arguments.iter().all(|other| other.marker != Marker::Case(CASES[slot]))
-            };
+            let is_vacant =
+                |&slot: &usize| recovered.arguments.iter().all(|other| other.marker != Marker::Case(CASES[slot]));
             let seen = [1, 0].into_iter().filter(is_vacant).max_by_key(|&slot| counts[slot]);
             let seen = seen.filter(|&slot| counts[slot] > 0 && counts[slot] * 3 >= counts[2]);
             let guessed = Some(0).filter(|slot| {
-                is_vacant(slot)
-                    && counts == [0; 3]
-                    && is_subject(predicate, argument.marker, &argument.noun)
+                is_vacant(slot) && counts == [0; 3] && is_subject(predicate, argument.marker, &argument.noun)
             });
             if let Some(slot) = seen.or(guessed) {
                 recovered.arguments[index].marker = Marker::Case(CASES[slot]);
@@ -57,9 +54,8 @@ impl<'a> Cases<'a> {
             }
             self.fillers.insert(predicate.to_owned(), fillers(self.frames, predicate)?);
         }
-        let known = [&noun.compound, &noun.head]
-            .into_iter()
-            .find_map(|noun| self.fillers[predicate].get(noun.as_str()));
+        let known =
+            [&noun.compound, &noun.head].into_iter().find_map(|noun| self.fillers[predicate].get(noun.as_str()));
         Ok(known.copied().unwrap_or_default())
     }
 }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use anyhow::Result;
 use serde::Serialize;
 use tsugi_analyze::{
-    Argument, Attachment, Conjugation, Form, Marker, Predicate, PredicateKind, Sentence, Structure,
-    SubPos, clause, format::corpus::Place,
+    Argument, Attachment, Conjugation, Form, Marker, Predicate, PredicateKind, Sentence, Structure, SubPos, clause,
+    format::corpus::Place,
 };
 use tsugi_core::Relation;
 use tsugi_store::{JsonLine, KnowledgeBase};
@@ -98,17 +98,10 @@ impl<'k> Writer<'k> {
         Writer { cases: Cases::new(frames), structure: Structure::default(), offsets: Vec::new() }
     }
 
-    pub fn write(
-        &mut self,
-        sentence: &Sentence,
-        origin: Origin,
-        place: Place,
-        out: &mut Vec<u8>,
-    ) -> Result<()> {
+    pub fn write(&mut self, sentence: &Sentence, origin: Origin, place: Place, out: &mut Vec<u8>) -> Result<()> {
         clause::analyze(sentence, &mut self.structure);
         let recover = |predicate| self.cases.recover(predicate);
-        let recovered: Vec<Predicate> =
-            self.structure.predicates.iter().map(recover).collect::<Result<_>>()?;
+        let recovered: Vec<Predicate> = self.structure.predicates.iter().map(recover).collect::<Result<_>>()?;
         self.offsets.clear();
         let mut offset = place.offset;
         for c in sentence.text.chars() {
@@ -119,37 +112,25 @@ impl<'k> Writer<'k> {
 
         let Structure { predicates, pairs, .. } = &self.structure;
 
-        let printed: Vec<String> =
-            recovered.iter().map(|predicate| predicate.event().to_string()).collect();
-        let is_paired =
-            |index| pairs.iter().any(|pair| pair.first == index || pair.second == index);
+        let printed: Vec<String> = recovered.iter().map(|predicate| predicate.event().to_string()).collect();
+        let is_paired = |index| pairs.iter().any(|pair| pair.first == index || pair.second == index);
         let listed: Vec<usize> = (0..predicates.len())
             .filter(|&index| is_event(&predicates[index], &printed[index]) || is_paired(index))
             .collect();
-        let events = listed
-            .iter()
-            .map(|&index| self.event(&predicates[index], &recovered[index], &printed[index]));
+        let events = listed.iter().map(|&index| self.event(&predicates[index], &recovered[index], &printed[index]));
         let pairs = pairs.iter().map(|pair| Pair {
             first: &printed[pair.first],
             second: &printed[pair.second],
             relation: pair.relation,
-            events: [pair.first, pair.second]
-                .map(|index| listed.partition_point(|&before| before < index)),
+            events: [pair.first, pair.second].map(|index| listed.partition_point(|&before| before < index)),
             reliable: pair.reliable,
             chained: pair.chained,
             weak: pair.weak,
         });
-        let phrases = sentence
-            .phrases
-            .iter()
-            .map(|phrase| self.phrase(sentence, phrase.words.clone(), phrase.head));
+        let phrases = sentence.phrases.iter().map(|phrase| self.phrase(sentence, phrase.words.clone(), phrase.head));
         let bunsetsu = sentence.bunsetsu.iter().map(|bunsetsu| {
             let phrases = &sentence.phrases[bunsetsu.phrases.clone()];
-            self.phrase(
-                sentence,
-                phrases[0].words.start..phrases[phrases.len() - 1].words.end,
-                bunsetsu.head,
-            )
+            self.phrase(sentence, phrases[0].words.start..phrases[phrases.len() - 1].words.end, bunsetsu.head)
         });
         JsonLine::new(out)
             .field("id", &sentence.id)
@@ -161,10 +142,7 @@ impl<'k> Writer<'k> {
             .field("text", &sentence.text)
             .field("events", events.collect::<Vec<_>>())
             .field("pairs", pairs.collect::<Vec<_>>())
-            .field(
-                "words",
-                sentence.words.iter().map(|word| self.word(sentence, word)).collect::<Vec<_>>(),
-            )
+            .field("words", sentence.words.iter().map(|word| self.word(sentence, word)).collect::<Vec<_>>())
             .field("phrases", phrases.collect::<Vec<_>>())
             .field("bunsetsu", bunsetsu.collect::<Vec<_>>())
             .end();
@@ -189,14 +167,8 @@ impl<'k> Writer<'k> {
         }
     }
 
-    fn phrase<'a>(
-        &self,
-        sentence: &'a Sentence,
-        words: Range<usize>,
-        head: Option<Attachment>,
-    ) -> Phrase<'a> {
-        let bytes =
-            sentence.words[words.start].bytes.start..sentence.words[words.end - 1].bytes.end;
+    fn phrase<'a>(&self, sentence: &'a Sentence, words: Range<usize>, head: Option<Attachment>) -> Phrase<'a> {
+        let bytes = sentence.words[words.start].bytes.start..sentence.words[words.end - 1].bytes.end;
         Phrase {
             span: self.span(&bytes),
             text: &sentence.text[bytes],
@@ -206,12 +178,7 @@ impl<'k> Writer<'k> {
         }
     }
 
-    fn event<'a>(
-        &self,
-        predicate: &'a Predicate,
-        recovered: &Predicate,
-        event: &'a str,
-    ) -> Event<'a> {
+    fn event<'a>(&self, predicate: &'a Predicate, recovered: &Predicate, event: &'a str) -> Event<'a> {
         Event {
             event,
             predicate: &predicate.printed,
@@ -246,8 +213,5 @@ impl<'k> Writer<'k> {
 fn is_event(predicate: &Predicate, printed: &str) -> bool {
     let is_epithet = predicate.kind != PredicateKind::Verb
         && matches!(&*predicate.arguments, [only] if only.marker == Marker::Relative);
-    !is_epithet
-        && !(predicate.is_light()
-            && printed == predicate.printed
-            && predicate.kind == PredicateKind::Verb)
+    !is_epithet && !(predicate.is_light() && printed == predicate.printed && predicate.kind == PredicateKind::Verb)
 }

@@ -62,17 +62,12 @@ pub fn write(
                 _ => (String::with_capacity(capacity), Vec::new()),
             };
             for excerpt in &excerpts {
-                let origin = json::Origin {
-                    file: sources[excerpt.source].name(),
-                    record: excerpt.record.as_deref(),
-                };
+                let origin = json::Origin { file: sources[excerpt.source].name(), record: excerpt.record.as_deref() };
                 let mut written = Ok(());
                 parser.parse(excerpt, |place, sentence| match format {
                     Format::Knp => knp::write(sentence, &mut text),
                     Format::Conllu => conllu::write(sentence, place.starts_document, &mut text),
-                    Format::Json if written.is_ok() => {
-                        written = json.write(sentence, origin, place, &mut bytes)
-                    }
+                    Format::Json if written.is_ok() => written = json.write(sentence, origin, place, &mut bytes),
                     Format::Json => {}
                 });
                 written?;

@@ -37,8 +37,7 @@ fn mention<'a>(resolved: &Resolved<'a>, phrase: usize) -> Mention<'a> {
     }
     let (number, bytes) = resolved.compound(phrase);
     let sentence = &resolved.sentences[number];
-    let offset =
-        |byte| Some(resolved.places[number].offset + sentence.text[..byte].chars().count() as u64);
+    let offset = |byte| Some(resolved.places[number].offset + sentence.text[..byte].chars().count() as u64);
     Mention {
         start: offset(bytes.start),
         end: offset(bytes.end),

@@ -81,8 +81,7 @@ pub fn write(
     progress: &dyn Progress,
 ) -> Result<()> {
     let analyzer = toolkit.analyzer()?;
-    let resolver =
-        Resolver::new(&toolkit.parts().model(crate::Part::Resolver)?, toolkit.frame_sources()?)?;
+    let resolver = Resolver::new(&toolkit.parts().model(crate::Part::Resolver)?, toolkit.frame_sources()?)?;
     progress.stage("resolving", sources.iter().map(Source::size).sum(), Unit::Bytes);
     let mut shown = 0;
     tsugi_flow::ordered(
@@ -90,9 +89,7 @@ pub fn write(
         || (Parser::new(analyzer), resolver.worker()),
         |(parser, worker), parts| {
             let mut bytes = Vec::new();
-            parts.iter().try_for_each(|part| {
-                write_part(part, sources, parser, worker, format, &mut bytes)
-            })?;
+            parts.iter().try_for_each(|part| write_part(part, sources, parser, worker, format, &mut bytes))?;
             Ok(bytes)
         },
         |bytes| {
@@ -120,10 +117,8 @@ fn write_part(
         });
     }
     let first = &part.excerpts[0];
-    let origin =
-        json::Origin { file: sources[first.source].name(), record: first.record.as_deref() };
-    let mut text =
-        String::from(if format == Format::Text && part.follows_document { "\n" } else { "" });
+    let origin = json::Origin { file: sources[first.source].name(), record: first.record.as_deref() };
+    let mut text = String::from(if format == Format::Text && part.follows_document { "\n" } else { "" });
     let known: usize = part.context.iter().map(Excerpt::sentences).sum();
     for start in (known..sentences.len()).step_by(PASSAGE) {
         let range = start.saturating_sub(CONTEXT)..sentences.len().min(start + PASSAGE);

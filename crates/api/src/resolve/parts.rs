@@ -34,16 +34,14 @@ pub fn cut(sources: &[Source]) -> impl Iterator<Item = Result<Part>> + Send {
     iter::from_fn(move || {
         Some(all.next()?.map(|first| {
             let follows_document = !mem::take(&mut is_first) && first.starts_document;
-            let continues =
-                |next: &Result<Excerpt>| next.as_ref().is_ok_and(|next| !next.starts_document);
+            let continues = |next: &Result<Excerpt>| next.as_ref().is_ok_and(|next| !next.starts_document);
             let (mut size, mut excerpts) = (first.size(), vec![first]);
             while size < PART
                 && let Some(Ok(next)) = all.next_if(continues)
             {
                 size += excerpts.push_mut(next).size();
             }
-            let next_context =
-                if all.peek().is_some_and(continues) { tail(&excerpts) } else { Vec::new() };
+            let next_context = if all.peek().is_some_and(continues) { tail(&excerpts) } else { Vec::new() };
             Part { context: mem::replace(&mut context, next_context), excerpts, follows_document }
         }))
     })

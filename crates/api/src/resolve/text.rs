@@ -10,21 +10,15 @@ const EXOPHORS: [&str; Exophor::ALL.len()] = ["著者", "読者", "誰か", "何
 
 pub fn write(resolved: &Resolved, number: usize, out: &mut String) {
     let sentence = &resolved.sentences[number];
-    let mut insertions: Vec<_> = resolved
-        .answers_in(number)
-        .iter()
-        .filter_map(|answer| insertion(resolved, answer))
-        .collect();
+    let mut insertions: Vec<_> =
+        resolved.answers_in(number).iter().filter_map(|answer| insertion(resolved, answer)).collect();
     insertions.sort_by_key(|&(at, _)| at);
     // A terminal would obey the control characters of the input.
-    let mut push = |text: &str| {
-        out.extend(text.chars().map(|c| if c.is_control() && c != '\t' { '\u{fffd}' } else { c }))
-    };
+    let mut push =
+        |text: &str| out.extend(text.chars().map(|c| if c.is_control() && c != '\t' { '\u{fffd}' } else { c }));
     let mut written = 0;
     for (at, parts) in insertions {
-        [&sentence.text[written..at], "［", parts[0], parts[1], "］"]
-            .into_iter()
-            .for_each(&mut push);
+        [&sentence.text[written..at], "［", parts[0], parts[1], "］"].into_iter().for_each(&mut push);
         written = at;
     }
     push(&sentence.text[written..]);
@@ -48,10 +42,7 @@ fn insertion<'a>(resolved: &Resolved<'a>, answer: &Answer) -> Option<(usize, [&'
             Some((bytes.start, [name, particle]))
         }
         Kind::Bridging => Some((bytes.start, [name, "の"])),
-        Kind::Coreference
-            if name != &resolved.sentences[number].text[bytes.clone()]
-                && !phrase.shape.predicate =>
-        {
+        Kind::Coreference if name != &resolved.sentences[number].text[bytes.clone()] && !phrase.shape.predicate => {
             Some((bytes.end, ["＝", name]))
         }
         _ => None,
@@ -62,9 +53,7 @@ fn insertion<'a>(resolved: &Resolved<'a>, answer: &Answer) -> Option<(usize, [&'
 fn name<'a>(resolved: &Resolved<'a>, mut antecedent: usize) -> &'a str {
     while resolved.passage.phrases[antecedent].shape.pronoun {
         let answers = resolved.answers_in(resolved.passage.phrases[antecedent].sentence);
-        let same = |answer: &&Answer| {
-            answer.anaphor == antecedent && answer.relation == Role::Coreference.name()
-        };
+        let same = |answer: &&Answer| answer.anaphor == antecedent && answer.relation == Role::Coreference.name();
         match answers.iter().find(same).filter(|answer| Exophor::at(answer.antecedent).is_none()) {
             Some(answer) => antecedent = answer.antecedent,
             None => break,

@@ -42,8 +42,7 @@ pub fn write(toolkit: &Toolkit, list: &Source, explain: bool, out: &mut dyn Writ
         let mut bytes = Vec::new();
         for pair in &batch {
             let evidence = scorer.evidence(&pair.first, &pair.second)?;
-            let line =
-                JsonLine::new(&mut bytes).field("id", &pair.id).field("score", evidence.score());
+            let line = JsonLine::new(&mut bytes).field("id", &pair.id).field("score", evidence.score());
             if explain { line.field("evidence", evidence) } else { line }.end();
         }
         Ok((bytes, batch.len() as u64))

@@ -35,9 +35,7 @@ impl Text {
                     read.words.push(word.into());
                 }
             }
-            let main = structure
-                .main
-                .and_then(|main| Terms(structure).clause(&structure.predicates[main]).next());
+            let main = structure.main.and_then(|main| Terms(structure).clause(&structure.predicates[main]).next());
             read.predicate = main.map(CompactString::from).or(read.predicate);
         }
         read

@@ -79,32 +79,22 @@ pub fn run_job(
     resources: &ResourceOptions,
     job: impl FnOnce(Job) -> Result<Summary> + Send,
 ) -> Result<Summary> {
-    let summary = resources
-        .install(|| job(Job { toolkit, memory: resources.memory(), progress: &Bar::new() }))?;
+    let summary = resources.install(|| job(Job { toolkit, memory: resources.memory(), progress: &Bar::new() }))?;
     print_summary(&summary);
     Ok(summary)
 }
 
 pub fn print_summary(summary: &Summary) {
     if let Some(Reading { analyzed, known, foreign }) = summary.reading {
-        let parts =
-            [(known, "already in the workspace or repeated"), (foreign, "skipped as not Japanese")];
-        let parts = parts
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, what)| format!(", {count} {what}"));
+        let parts = [(known, "already in the workspace or repeated"), (foreign, "skipped as not Japanese")];
+        let parts = parts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}"));
         eprintln!("sentences: {analyzed} analysed{}", parts.collect::<String>());
     }
     if let Some(meta) = &summary.meta {
         let contents = meta.contents;
         eprintln!(
             "{} distinct sentences in {} documents gave {} frames of {} predicates and {} nouns, and {} entries",
-            meta.sentences,
-            meta.documents,
-            contents.frames,
-            contents.predicates,
-            contents.nouns,
-            contents.entries
+            meta.sentences, meta.documents, contents.frames, contents.predicates, contents.nouns, contents.entries
         );
     }
     summary.notes.iter().for_each(|note| eprintln!("note: {note}"));
@@ -113,14 +103,8 @@ pub fn print_summary(summary: &Summary) {
 /// Says that a knowledge base is written, and whether it gives away the corpus.
 pub fn print_sealed(summary: &Summary, output: &std::path::Path) -> Result<Outcome> {
     if summary.meta.as_ref().is_some_and(|meta| meta.contents.holds_sentences()) {
-        eprintln!(
-            "note: the file holds sentences of the corpus as examples; --no-examples leaves them out"
-        );
+        eprintln!("note: the file holds sentences of the corpus as examples; --no-examples leaves them out");
     }
-    eprintln!(
-        "wrote {} ({})",
-        output.display(),
-        bytesize::ByteSize(output.metadata()?.len()).display().si()
-    );
+    eprintln!("wrote {} ({})", output.display(), bytesize::ByteSize(output.metadata()?.len()).display().si());
     Ok(Outcome::Done)
 }

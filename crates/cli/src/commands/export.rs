@@ -71,18 +71,13 @@ pub fn run(args: Args) -> Result<Outcome> {
     };
     let summary = if let Some(path) = args.output.filter(|path| path != "-") {
         let format = args.to.or_else(|| Format::of(&path));
-        let format = format.with_context(|| {
-            format!("{}: the extension names no format: give --to", path.display())
-        })?;
+        let format = format.with_context(|| format!("{}: the extension names no format: give --to", path.display()))?;
         check_output(&path, args.knowledge.files())?;
         export::to_file(kb, format, &options, &path, &Bar::new())?
     } else {
         let format = args.to.unwrap_or(Format::Jsonl);
         let on_screen = stdout().is_terminal();
-        ensure!(
-            !(on_screen && matches!(format, Format::Parquet | Format::Sqlite)),
-            "{format} is binary: give -o FILE"
-        );
+        ensure!(!(on_screen && matches!(format, Format::Parquet | Format::Sqlite)), "{format} is binary: give -o FILE");
         let progress: &dyn Progress = if on_screen { &() } else { &Bar::new() };
         export::to_stream(kb, format, &options, stdout(), progress)?
     };

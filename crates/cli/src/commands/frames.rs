@@ -41,13 +41,9 @@ pub fn run(args: Args) -> Result<Outcome> {
         eprintln!("note: these are the frames of {}", found.word);
     }
     if found.is_backoff {
-        eprintln!(
-            "note: these are the starter's frames, since the knowledge base has none; --no-backoff hides them"
-        );
+        eprintln!("note: these are the starter's frames, since the knowledge base has none; --no-backoff hides them");
     }
-    let most = |given: Option<usize>| {
-        given.or((!args.json).then_some(SHOWN)).filter(|&n| n > 0).unwrap_or(usize::MAX)
-    };
+    let most = |given: Option<usize>| given.or((!args.json).then_some(SHOWN)).filter(|&n| n > 0).unwrap_or(usize::MAX);
     let (all, mut out) = (found.frames.len(), BufWriter::new(stdout().lock()));
     for (n, frame) in found.frames.iter_mut().take(most(args.limit)).enumerate() {
         if args.json {
@@ -66,21 +62,13 @@ pub fn run(args: Args) -> Result<Outcome> {
 
 fn as_text(frame: &Frame, most_nouns: usize) -> String {
     let case_width = frame.slots.iter().map(|slot| slot.case.width()).max().unwrap_or(0);
-    let count_width =
-        frame.slots.iter().map(|slot| slot.count.to_string().len()).max().unwrap_or(0);
+    let count_width = frame.slots.iter().map(|slot| slot.count.to_string().len()).max().unwrap_or(0);
     let mut lines = vec![format!("{}  {} examples", frame.id, frame.count)];
     for slot in &frame.slots {
-        let nouns =
-            slot.nouns.iter().take(most_nouns).map(|noun| format!("{} {}", noun.noun, noun.count));
-        let nouns: Vec<_> =
-            nouns.chain((slot.nouns.len() > most_nouns).then(|| "…".to_owned())).collect();
+        let nouns = slot.nouns.iter().take(most_nouns).map(|noun| format!("{} {}", noun.noun, noun.count));
+        let nouns: Vec<_> = nouns.chain((slot.nouns.len() > most_nouns).then(|| "…".to_owned())).collect();
         let padding = " ".repeat(case_width - slot.case.width());
-        lines.push(format!(
-            "  {}{padding}  {:count_width$}  {}",
-            slot.case,
-            slot.count,
-            nouns.join(", ")
-        ));
+        lines.push(format!("  {}{padding}  {:count_width$}  {}", slot.case, slot.count, nouns.join(", ")));
     }
     // Imported frames may hold anything, and a terminal obeys control characters.
     lines.iter().map(|line| line.trim_end().replace(char::is_control, "\u{fffd}") + "\n").collect()

@@ -12,10 +12,8 @@ use crate::{
 ///
 /// Text that the workspace holds already is not analysed again and counts once. Nothing is ever removed.
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  tsugi ingest 2026-01/ --work news\n  tsugi ingest 2026-02/ --work news\n  \
-    tsugi extract --work news\n  tsugi seal --work news -o news.tsugi"
-)]
+#[command(after_help = "Example:\n  tsugi ingest 2026-01/ --work news\n  tsugi ingest 2026-02/ --work news\n  \
+    tsugi extract --work news\n  tsugi seal --work news -o news.tsugi")]
 pub struct Args {
     /// The corpus: files, folders or -
     #[arg(required_unless_present = "frames", value_name = "INPUT")]
@@ -36,13 +34,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Outcome> {
     let (sources, frames) = (args.input.sources(&args.inputs)?, args.input.sources(&args.frames)?);
-    run_job(&args.models.toolkit()?, &args.resources, |job| {
-        job.ingest(&sources, &frames, &args.work)
-    })?;
+    run_job(&args.models.toolkit()?, &args.resources, |job| job.ingest(&sources, &frames, &args.work))?;
     print_notes(&sources);
-    eprintln!(
-        "next: tsugi extract --work {0}, then tsugi seal --work {0} -o FILE",
-        args.work.display()
-    );
+    eprintln!("next: tsugi extract --work {0}, then tsugi seal --work {0} -o FILE", args.work.display());
     Ok(Outcome::Done)
 }

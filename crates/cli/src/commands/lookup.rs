@@ -93,8 +93,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         eprintln!("{}", printer.apology(&args.query)?);
         return Ok(Outcome::NothingFound);
     }
-    let queries =
-        Source::open("-", &tsugi_input::Options { encoding: args.encoding, ..Default::default() })?;
+    let queries = Source::open("-", &tsugi_input::Options { encoding: args.encoding, ..Default::default() })?;
     let resources = ResourceOptions { threads: args.threads, memory: None };
     let tally = resources.install(|| printer.answer_all(&queries, &mut io::stdout()))?;
     if tally.unanswered > 0 {

@@ -10,10 +10,8 @@ use crate::{Outcome, options::ResourceOptions};
 ///
 /// Text that several of them hold counts once. The result is that of ingesting all their inputs into one.
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  tsugi merge part-1 part-2 --work all\n  tsugi extract --work all\n  \
-    tsugi seal --work all -o all.tsugi"
-)]
+#[command(after_help = "Example:\n  tsugi merge part-1 part-2 --work all\n  tsugi extract --work all\n  \
+    tsugi seal --work all -o all.tsugi")]
 pub struct Args {
     /// The workspaces to add, which keep all that they hold
     #[arg(required = true, value_name = "DIR")]

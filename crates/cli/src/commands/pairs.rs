@@ -59,14 +59,9 @@ pub fn run(args: Args) -> Result<Outcome> {
         tsugi_api::check_output(output, inputs.chain(args.knowledge.files()))?;
     }
     let toolkit = args.knowledge.toolkit()?;
-    let job = Job::new(
-        &toolkit,
-        Options { method: args.method, explain: args.explain, examples: !args.no_examples },
-    )?;
+    let job = Job::new(&toolkit, Options { method: args.method, explain: args.explain, examples: !args.no_examples })?;
     let summary = args.resources.install(|| match &args.output {
-        Some(output) => {
-            pairs::to_file(&job, pairs::read(&lists), output, args.resources.memory(), &Bar::new())
-        }
+        Some(output) => pairs::to_file(&job, pairs::read(&lists), output, args.resources.memory(), &Bar::new()),
         None => job.write(pairs::read(&lists), &mut stdout().lock(), &()),
     })?;
     print_notes(&lists);
@@ -83,11 +78,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     );
     print_frames(&toolkit, summary.predicates_without_frames())?;
     if let Some(output) = &args.output {
-        eprintln!(
-            "wrote {} entries to {}",
-            summary.entries.unwrap_or(summary.pairs),
-            output.display()
-        );
+        eprintln!("wrote {} entries to {}", summary.entries.unwrap_or(summary.pairs), output.display());
     }
     Ok(Outcome::Done)
 }
@@ -95,11 +86,8 @@ pub fn run(args: Args) -> Result<Outcome> {
 /// Names the source of the frames, and counts the predicates that it lacks and that its backoff lacks too.
 pub fn print_frames(toolkit: &Toolkit, [own, any]: [usize; 2]) -> Result<()> {
     let sources = toolkit.frame_sources()?;
-    let backoff = if sources.len() > 1 {
-        format!(", and {any} have none in the starter either")
-    } else {
-        String::new()
-    };
+    let backoff =
+        if sources.len() > 1 { format!(", and {any} have none in the starter either") } else { String::new() };
     eprintln!("frames from {}: {own} predicates have no frame{backoff}", sources[0].bytes().name());
     Ok(())
 }

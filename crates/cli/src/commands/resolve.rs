@@ -45,9 +45,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         Some(path) => {
             let read = sources.iter().filter_map(|source| source.path()).map(PathBuf::from);
             let path = tsugi_api::check_output(path, read.chain(args.knowledge.files()))?;
-            tsugi_api::replace_file(&path, |out| {
-                resolve::write(&toolkit, &sources, format, out, &Bar::new())
-            })
+            tsugi_api::replace_file(&path, |out| resolve::write(&toolkit, &sources, format, out, &Bar::new()))
         }
         None => resolve::write(&toolkit, &sources, format, &mut io::stdout().lock(), &()),
     })?;

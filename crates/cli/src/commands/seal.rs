@@ -36,8 +36,6 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Outcome> {
     check_output(&args.output, args.models.files())?;
     let toolkit = args.models.toolkit()?.with_backoff(!args.no_backoff);
-    let summary = run_job(&toolkit, &args.resources, |job| {
-        job.seal(&args.work, &args.output, !args.no_examples)
-    })?;
+    let summary = run_job(&toolkit, &args.resources, |job| job.seal(&args.work, &args.output, !args.no_examples))?;
     print_sealed(&summary, &args.output)
 }

@@ -27,13 +27,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let explorer =
-        Explorer::bind(args.knowledge.toolkit()?, (args.host, args.port).into(), &args.allow_host)?;
+    let explorer = Explorer::bind(args.knowledge.toolkit()?, (args.host, args.port).into(), &args.allow_host)?;
     if !args.host.is_loopback() {
-        eprintln!(
-            "warning: whoever reaches {} can read the knowledge base, with its sentences",
-            args.host
-        );
+        eprintln!("warning: whoever reaches {} can read the knowledge base, with its sentences", args.host);
     }
     eprintln!("The explorer is running; Ctrl-C stops it. Open this address in a browser:");
     println!("{}", explorer.url()?);

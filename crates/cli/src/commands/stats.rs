@@ -32,8 +32,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         None => args.knowledge.toolkit()?.knowledge_base()?.clone(),
     };
     let stats = Stats::of(&kb)?;
-    let text =
-        if args.json { serde_json::to_string(&stats)? } else { as_text(kb.bytes().name(), &stats) };
+    let text = if args.json { serde_json::to_string(&stats)? } else { as_text(kb.bytes().name(), &stats) };
     writeln!(stdout(), "{text}")?;
     Ok(Outcome::Done)
 }
@@ -50,16 +49,10 @@ fn as_text(file: &str, stats: &Stats) -> String {
     } else {
         "no sentences, but words that only one document has may remain".to_owned()
     };
-    let dictionary = meta
-        .dictionary
-        .as_ref()
-        .map(|csv| format!("{} lines, stored in the file", csv.lines().count()));
+    let dictionary = meta.dictionary.as_ref().map(|csv| format!("{} lines, stored in the file", csv.lines().count()));
     let rows = [
         ("file", format!("{file} ({}, format {})", ByteSize(stats.bytes as u64), stats.format)),
-        (
-            "entries",
-            format!("{} ({} share no argument)", contents.entries, contents.unshared_entries),
-        ),
+        ("entries", format!("{} ({} share no argument)", contents.entries, contents.unshared_entries)),
         ("frames", format!("{} ({} are of nouns)", contents.frames, contents.nominal_frames)),
         ("predicates", contents.predicates.to_string()),
         ("nouns", contents.nouns.to_string()),

@@ -11,6 +11,7 @@ use tsugi_api::{
         cluster::{Piece, plan},
     },
     check_output,
+    pairs::{self, Method},
 };
 use tsugi_input::Source;
 
@@ -22,10 +23,7 @@ use crate::{
 
 /// Run one piece of a job for scripts/spark_job.py; blocks go to standard output
 #[derive(clap::Args)]
-#[command(
-    hide = true,
-    after_help = "Example:\n  tsugi step --partitions 64 --memory 512M read corpus.txt > blocks"
-)]
+#[command(hide = true, after_help = "Example:\n  tsugi step --partitions 64 --memory 512M read corpus.txt > blocks")]
 pub struct Args {
     #[command(subcommand)]
     task: Task,
@@ -37,6 +35,12 @@ pub struct Args {
     memory: bytesize::ByteSize,
     #[command(flatten)]
     mining: MiningOptions,
+    /// Add the frames and features behind each answer to a pair list
+    #[arg(long)]
+    explain: bool,
+    /// Answer a pair list with one of the 2017 paper's baselines or models
+    #[arg(long, value_parser = super::pairs::methods())]
+    method: Option<Method>,
     #[command(flatten)]
     input: InputOptions,
     #[command(flatten)]
@@ -57,6 +61,12 @@ enum Task {
     Frames { blocks: PathBuf, output: PathBuf },
     /// Seal the entries with the frames of --kb
     Seal { blocks: PathBuf, output: PathBuf },
+    /// Cut a pair list into blocks
+    ReadPairs { file: PathBuf },
+    /// Find the shared arguments in the blocks of one partition
+    AnswerPairs { blocks: PathBuf, output: PathBuf },
+    /// Write the answers to a pair list
+    WritePairs { blocks: PathBuf, output: PathBuf },
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
@@ -67,6 +77,8 @@ pub fn run(args: Args) -> Result<Outcome> {
         partitions: args.partitions.get(),
         scratch: Path::new("."),
     };
+    let options = pairs::Options { method: args.method, explain: args.explain, examples: piece.settings.examples };
+    let list_job = || pairs::Job::new(toolkit, options);
     let out = || BufWriter::with_capacity(1 << 18, stdout());
     // The scheduler has given this process one core.
     rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(|| {
@@ -78,7 +90,7 @@ pub fn run(args: Args) -> Result<Outcome> {
             }
             Task::Read { file } => {
                 let source = Source::open(file, &args.input.options())?;
-                print_summary(&piece.read(&source, out())?);
+                eprintln!("{}: {} sentences skipped as not Japanese", source.name(), piece.read(&source, out())?);
                 print_notes(&[source]);
             }
             Task::Sides { step, blocks } => piece.sides(step, blocks, out())?,
@@ -88,6 +100,16 @@ pub fn run(args: Args) -> Result<Outcome> {
                 let summary = piece.seal(blocks, &check_output(output, None::<&Path>)?)?;
                 print_summary(&summary);
                 print_sealed(&summary, output)?;
+            }
+            Task::ReadPairs { file } => {
+                let list = Source::open(file, &args.input.options())?;
+                piece.read_pairs(&list, out())?;
+                print_notes(&[list]);
+            }
+            Task::AnswerPairs { blocks, output } => piece.answer_pairs(&list_job()?, blocks, output, out())?,
+            Task::WritePairs { blocks, output } => {
+                let summary = piece.write_pairs(&list_job()?, blocks, output)?;
+                eprintln!("wrote the answers to {} pairs to {}", summary.pairs, output.display());
             }
         }
         Ok(Outcome::Done)

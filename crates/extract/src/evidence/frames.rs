@@ -44,15 +44,9 @@ impl Frames {
 
     pub fn of(&self, predicate: &Predicate, thesaurus: &Thesaurus) -> Result<Arc<Found>> {
         // 教えてもらう has the cases of 教えさせる.
-        let voice = if predicate.benefactive == Benefactive::Morau {
-            Voice::Causative
-        } else {
-            predicate.voice
-        };
+        let voice = if predicate.benefactive == Benefactive::Morau { Voice::Causative } else { predicate.voice };
         let key = (predicate.frame_word.clone(), predicate.lemma.clone(), voice);
-        if let Some(found) =
-            self.cache.read().unwrap_or_else(PoisonError::into_inner).found.get(&key)
-        {
+        if let Some(found) = self.cache.read().unwrap_or_else(PoisonError::into_inner).found.get(&key) {
             return Ok(found.clone());
         }
         let (mut frames, mut is_own) = (Vec::new(), false);
@@ -113,9 +107,6 @@ mod tests {
         let active = frame("叱る:動1", "ガ 母 3; ヲ 子供 8; ニ 〈時間〉 1; デ 家 1");
         let passive = frame("叱る:動1", "ニ 母 3; ガ 子供 8; デ 家 1");
         assert_eq!(in_voice(active, Voice::Passive), passive);
-        assert_eq!(
-            in_voice(frame("泣く:動1", "ガ 妹 5"), Voice::Causative),
-            frame("泣く:動1", "ヲ 妹 5")
-        );
+        assert_eq!(in_voice(frame("泣く:動1", "ガ 妹 5"), Voice::Causative), frame("泣く:動1", "ヲ 妹 5"));
     }
 }

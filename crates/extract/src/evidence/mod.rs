@@ -74,12 +74,7 @@ impl Gatherer<'_> {
         let Resources { thesaurus, frames, .. } = self.resources;
         let predicate = self.events.event(event).unwrap_or_else(|| {
             let word = CompactString::from(normalize(event));
-            Predicate {
-                printed: word.clone(),
-                frame_word: word.clone(),
-                lemma: word,
-                ..Predicate::default()
-            }
+            Predicate { printed: word.clone(), frame_word: word.clone(), lemma: word, ..Predicate::default() }
         });
         let found = frames.of(&predicate, thesaurus)?;
         let reading = Reading::new(event, Side::new(predicate, found, thesaurus));
@@ -113,11 +108,7 @@ impl Gatherer<'_> {
     /// Reads a mined pair, whose examples are its support.
     pub fn gather_entry(&mut self, entry: &Entry) -> Result<Evidence> {
         let events = [self.read_mined(&entry.first)?, self.read_mined(&entry.second)?];
-        Ok(self.gather(
-            events,
-            entry.examples.iter().map(|example| example.text.as_str()),
-            entry.relations,
-        ))
+        Ok(self.gather(events, entry.examples.iter().map(|example| example.text.as_str()), entry.relations))
     }
 
     /// Reads the support sentences of two events. Where `relations` is empty, the sentences give them.
@@ -127,38 +118,22 @@ impl Gatherer<'_> {
         support: impl IntoIterator<Item = &'s str>,
         relations: Relations,
     ) -> Evidence {
-        let mut evidence = Evidence {
-            events,
-            sentences: 0,
-            occurrences: Vec::new(),
-            context: Vec::new(),
-            relations,
-        };
+        let mut evidence = Evidence { events, sentences: 0, occurrences: Vec::new(), context: Vec::new(), relations };
         let sides = evidence.events.each_ref().map(Reading::side);
         for (index, text) in support.into_iter().take(MOST_SUPPORT).enumerate() {
             evidence.sentences += 1;
             self.support.read(text);
-            evidence.occurrences.extend(self.support.occurrence(
-                index,
-                sides,
-                &self.resources.thesaurus,
-            ));
+            evidence.occurrences.extend(self.support.occurrence(index, sides, &self.resources.thesaurus));
             let is_in_pair = |word: &str| {
                 sides.iter().any(|Side { predicate, .. }| {
                     predicate.lemma.starts_with(word)
-                        || predicate
-                            .arguments
-                            .iter()
-                            .any(|argument| argument.noun.compound.contains(word))
+                        || predicate.arguments.iter().any(|argument| argument.noun.compound.contains(word))
                 })
             };
-            evidence
-                .context
-                .extend(self.support.content().filter(|word| !is_in_pair(word)).map(hash));
+            evidence.context.extend(self.support.content().filter(|word| !is_in_pair(word)).map(hash));
         }
         if relations == Relations::default() {
-            for relation in evidence.occurrences.iter().filter_map(|occurrence| occurrence.relation)
-            {
+            for relation in evidence.occurrences.iter().filter_map(|occurrence| occurrence.relation) {
                 evidence.relations[relation] += 1;
             }
         }
@@ -201,9 +176,8 @@ impl Evidence {
     /// A link is impossible where both events fill its slots with different nouns. A class holds any noun of its sort.
     pub(crate) fn possible(&self) -> PerLink<bool> {
         let [first, second] = self.sides();
-        let holds = |class: &Filler, noun: &Filler| {
-            class.word.starts_with('〈') && class.gist.agreement(&noun.gist) > 0.2
-        };
+        let holds =
+            |class: &Filler, noun: &Filler| class.word.starts_with('〈') && class.gist.agreement(&noun.gist) > 0.2;
         std::array::from_fn(|link| match (&first.overt[link / 4], &second.overt[link % 4]) {
             (Some(a), Some(b)) => a.is_same(b) || holds(a, b) || holds(b, a),
             _ => true,

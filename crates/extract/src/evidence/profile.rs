@@ -106,24 +106,15 @@ impl Profile {
             let (mut typical, mut blend, mut squares) = (Vec::new(), Blend::default(), 0.0);
             for noun in slot.nouns {
                 let (key, count) = (hash(&noun.noun), noun.count as f32);
-                self.postings.push(Posting {
-                    key,
-                    frame: self.frames.len() as u16,
-                    case: case as u8,
-                    count,
-                });
+                self.postings.push(Posting { key, frame: self.frames.len() as u16, case: case as u8, count });
                 squares += count * count;
                 if typical.len() < TYPICAL {
                     blend.add(&Gist::of_word(&noun.noun, thesaurus), count);
                     typical.push(Typical { word: noun.noun, key, count });
                 }
             }
-            summary.slots[case] = SlotSummary {
-                count: slot.count as f32,
-                norm: squares.sqrt(),
-                gist: blend.gist(),
-                typical,
-            };
+            summary.slots[case] =
+                SlotSummary { count: slot.count as f32, norm: squares.sqrt(), gist: blend.gist(), typical };
         }
         self.frames.push(summary);
     }
@@ -136,8 +127,7 @@ impl Profile {
         let mut nouns: Vec<_> = nouns.map(|noun| (self.counts(noun.key)[case], noun)).collect();
         nouns.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.key.cmp(&b.1.key)));
         nouns.dedup_by_key(|(_, noun)| noun.key);
-        let typical =
-            nouns.into_iter().take(TYPICAL).map(|(count, noun)| Typical { count, ..noun.clone() });
+        let typical = nouns.into_iter().take(TYPICAL).map(|(count, noun)| Typical { count, ..noun.clone() });
         SlotSummary {
             count: slots.map(|slot| slot.count).sum(),
             norm: 0.0,
@@ -168,8 +158,7 @@ impl Profile {
     /// Roughly how many bytes it holds.
     pub fn size(&self) -> usize {
         let summaries = self.frames.iter().chain([&self.whole]);
-        let typical: usize =
-            summaries.flat_map(|frame| &frame.slots).map(|slot| slot.typical.capacity()).sum();
+        let typical: usize = summaries.flat_map(|frame| &frame.slots).map(|slot| slot.typical.capacity()).sum();
         (self.frames.len() + 1) * size_of::<Summary>()
             + typical * size_of::<Typical>()
             + self.postings.capacity() * size_of::<Posting>()

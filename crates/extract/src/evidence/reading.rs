@@ -82,12 +82,9 @@ fn as_written(text: &str, predicate: &Predicate) -> Event {
         && !predicate.progressive
         && predicate.modality == Modality::Statement
         && text.chars().next_back() == predicate.printed.chars().next_back()
-        && (!text.ends_with("ます") && !text.ends_with("です")
-            || predicate.printed.ends_with("ます"));
+        && (!text.ends_with("ます") && !text.ends_with("です") || predicate.printed.ends_with("ます"));
     let before = text.get(start..predicate.bytes.start).filter(|_| !is_plain);
-    let predicate = before.map_or_else(
-        || text[start..].into(),
-        |before| CompactString::from(before) + &predicate.printed,
-    );
+    let predicate =
+        before.map_or_else(|| text[start..].into(), |before| CompactString::from(before) + &predicate.printed);
     Event { arguments, predicate }
 }

@@ -35,13 +35,8 @@ pub(crate) struct Side {
 
 impl Side {
     pub fn new(predicate: Predicate, found: Arc<Found>, thesaurus: &Thesaurus) -> Side {
-        let mut side = Side {
-            predicate,
-            found,
-            overt: Default::default(),
-            mixture: Vec::new(),
-            expected: Default::default(),
-        };
+        let mut side =
+            Side { predicate, found, overt: Default::default(), mixture: Vec::new(), expected: Default::default() };
         for argument in &side.predicate.arguments {
             if let Some(case) = main_case(argument) {
                 side.overt[case] = Some(Filler::new(&argument.noun, thesaurus));
@@ -66,17 +61,14 @@ impl Side {
 
     /// The frame that suits the event best, or else the whole profile.
     pub fn best_frame(&self) -> &Summary {
-        self.mixture
-            .first()
-            .map_or(&self.profile().whole, |&(frame, _)| &self.profile().frames[frame])
+        self.mixture.first().map_or(&self.profile().whole, |&(frame, _)| &self.profile().frames[frame])
     }
 
     /// The frames with the largest shares of the mixture, where the whole profile is spread by their counts.
     pub fn frame_shares(&self) -> Vec<(usize, f32)> {
         let Profile { frames, whole, .. } = self.profile();
         let rest = 1.0 - self.mixture.iter().map(|(_, share)| share).sum::<f32>();
-        let mut shares: Vec<_> =
-            frames.iter().map(|frame| rest * frame.count / whole.count).enumerate().collect();
+        let mut shares: Vec<_> = frames.iter().map(|frame| rest * frame.count / whole.count).enumerate().collect();
         self.mixture.iter().for_each(|&(frame, share)| shares[frame].1 += share);
         shares.sort_by(|a, b| b.1.total_cmp(&a.1));
         shares.truncate(MIXED);
@@ -154,8 +146,5 @@ pub(crate) fn main_case(argument: &Argument) -> Option<usize> {
 /// The case that a noun more probably fills than any other, or than none.
 pub(crate) fn likeliest(affinity: &PerCase<f32>) -> Option<usize> {
     let none = 1.0 - affinity.iter().sum::<f32>();
-    (0..4)
-        .rev()
-        .filter(|&case| affinity[case] > none)
-        .max_by(|&a, &b| affinity[a].total_cmp(&affinity[b]))
+    (0..4).rev().filter(|&case| affinity[case] > none).max_by(|&a, &b| affinity[a].total_cmp(&affinity[b]))
 }

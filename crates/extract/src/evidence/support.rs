@@ -1,8 +1,7 @@
 //! Finds a pair's two predicates in a support sentence, and notes what stands around them.
 
 use tsugi_analyze::{
-    Benefactive, Marker, Modality, Pos, Predicate, Sentence, Structure, analyzer::Worker, clause,
-    format,
+    Benefactive, Marker, Modality, Pos, Predicate, Sentence, Structure, analyzer::Worker, clause, format,
 };
 use tsugi_core::{Relation, hash};
 use tsugi_thesaurus::Thesaurus;
@@ -98,8 +97,7 @@ impl SupportReader {
 
     pub fn read(&mut self, text: &str) {
         self.length = 0;
-        let sentences =
-            text.lines().flat_map(|line| format::sentences(line).map(move |range| &line[range]));
+        let sentences = text.lines().flat_map(|line| format::sentences(line).map(move |range| &line[range]));
         for (text, (sentence, structure)) in sentences.zip(&mut self.parsed) {
             self.worker.parse(text, sentence);
             clause::analyze(sentence, structure);
@@ -109,48 +107,28 @@ impl SupportReader {
 
     /// The content words of the text.
     pub fn content(&self) -> impl Iterator<Item = &str> {
-        self.parsed[..self.length]
-            .iter()
-            .flat_map(|(_, structure)| &structure.content)
-            .map(|word| word.as_str())
+        self.parsed[..self.length].iter().flat_map(|(_, structure)| &structure.content).map(|word| word.as_str())
     }
 
     fn places(&self) -> impl Iterator<Item = Place<'_>> + Clone {
         let sentences = self.parsed[..self.length].iter().enumerate();
         let predicates = sentences.flat_map(|(sentence, (_, structure))| {
-            structure
-                .predicates
-                .iter()
-                .enumerate()
-                .map(move |(index, predicate)| (sentence, index, predicate))
+            structure.predicates.iter().enumerate().map(move |(index, predicate)| (sentence, index, predicate))
         });
-        predicates.zip(0..).map(|((sentence, index, predicate), order)| Place {
-            sentence,
-            index,
-            order,
-            predicate,
-        })
+        predicates.zip(0..).map(|((sentence, index, predicate), order)| Place { sentence, index, order, predicate })
     }
 
     /// The pair's occurrence in the text, if both predicates are there.
-    pub fn occurrence(
-        &self,
-        index: usize,
-        sides: [&Side; 2],
-        thesaurus: &Thesaurus,
-    ) -> Option<Occurrence> {
+    pub fn occurrence(&self, index: usize, sides: [&Side; 2], thesaurus: &Thesaurus) -> Option<Occurrence> {
         let [firsts, seconds] = sides.map(|side| {
-            let likenesses =
-                self.places().map(|place| (place, likeness(&side.predicate, place.predicate)));
+            let likenesses = self.places().map(|place| (place, likeness(&side.predicate, place.predicate)));
             likenesses.filter(|&(_, likeness)| likeness > 0).take(8).collect::<Vec<_>>()
         });
-        let pairs =
-            firsts.iter().flat_map(|first| seconds.iter().map(move |second| (first, second)));
-        let (first, second) =
-            pairs.filter(|(a, b)| a.0.order != b.0.order).max_by_key(|(a, b)| {
-                let distance = b.0.order - a.0.order;
-                (a.1 + b.1, distance > 0, -distance.abs())
-            })?;
+        let pairs = firsts.iter().flat_map(|first| seconds.iter().map(move |second| (first, second)));
+        let (first, second) = pairs.filter(|(a, b)| a.0.order != b.0.order).max_by_key(|(a, b)| {
+            let distance = b.0.order - a.0.order;
+            (a.1 + b.1, distance > 0, -distance.abs())
+        })?;
         let places = [first.0, second.0];
         let mut occurrence = Occurrence {
             index,
@@ -164,14 +142,8 @@ impl SupportReader {
     }
 
     fn relation(&self, [first, second]: [Place; 2]) -> Option<Relation> {
-        let mut pairs = self.parsed[first.sentence]
-            .1
-            .pairs
-            .iter()
-            .filter(|_| first.sentence == second.sentence);
-        pairs
-            .find(|pair| (pair.first, pair.second) == (first.index, second.index))
-            .map(|pair| pair.relation)
+        let mut pairs = self.parsed[first.sentence].1.pairs.iter().filter(|_| first.sentence == second.sentence);
+        pairs.find(|pair| (pair.first, pair.second) == (first.index, second.index)).map(|pair| pair.relation)
     }
 
     fn clause(&self, place: Place) -> Clause {
@@ -182,9 +154,7 @@ impl SupportReader {
             let phrases = &sentence.phrases[bunsetsu.phrases.clone()];
             &sentence.words[phrases[0].words.start..phrases[phrases.len() - 1].words.end]
         });
-        let mut words = words.skip_while(|words| {
-            words.last().is_some_and(|last| last.bytes.end < predicate.bytes.end)
-        });
+        let mut words = words.skip_while(|words| words.last().is_some_and(|last| last.bytes.end < predicate.bytes.end));
         let words = words.next().unwrap_or_default();
         let mut ending = 0;
         for word in words.iter().rev().filter(|word| word.pos != Pos::特殊) {
@@ -205,26 +175,17 @@ impl SupportReader {
         }
     }
 
-    fn note_mentions(
-        &self,
-        occurrence: &mut Occurrence,
-        places: [Place; 2],
-        sides: [&Side; 2],
-        thesaurus: &Thesaurus,
-    ) {
+    fn note_mentions(&self, occurrence: &mut Occurrence, places: [Place; 2], sides: [&Side; 2], thesaurus: &Thesaurus) {
         let start = |place: Place, byte: usize| (place.sentence, byte);
         let mut vacant = places.map(|place| {
             let arguments = &place.predicate.arguments;
-            std::array::from_fn(|case| {
-                arguments.iter().all(|argument| main_case(argument) != Some(case))
-            })
+            std::array::from_fn(|case| arguments.iter().all(|argument| main_case(argument) != Some(case)))
         });
         let mut markers = Vec::new();
         for (side, place) in places.into_iter().enumerate() {
             let other = places[1 - side];
             for argument in place.predicate.arguments.iter().rev().take(8) {
-                let is_before = start(place, argument.noun.bytes.start)
-                    < start(other, other.predicate.bytes.start);
+                let is_before = start(place, argument.noun.bytes.start) < start(other, other.predicate.bytes.start);
                 let standing = match (argument.marker, is_before) {
                     (Marker::Relative, _) => Standing::Head,
                     (Marker::Case(_), true) => Standing::Before,
@@ -242,8 +203,7 @@ impl SupportReader {
                     cases[side] = sides[side].affinity(&noun, vacant[side], argument.marker);
                 }
                 if let Some(case) = likeliest(&cases[side]) {
-                    occurrence.clauses[side].slots[case]
-                        .get_or_insert(occurrence.mentions.len() as u16);
+                    occurrence.clauses[side].slots[case].get_or_insert(occurrence.mentions.len() as u16);
                 }
                 markers.push(argument.marker);
                 occurrence.mentions.push(Mention { noun, standing, side, cases });
@@ -257,21 +217,16 @@ impl SupportReader {
             *vacant = clause.slots.map(|slot| slot.is_none());
         }
         let first = places[usize::from(occurrence.distance < 0)];
-        let others =
-            self.places().filter(|other| places.iter().all(|place| place.order != other.order));
-        let arguments = others.flat_map(|place| {
-            place.predicate.arguments.iter().map(move |argument| (place, argument))
-        });
+        let others = self.places().filter(|other| places.iter().all(|place| place.order != other.order));
+        let arguments =
+            others.flat_map(|place| place.predicate.arguments.iter().map(move |argument| (place, argument)));
         let outside = arguments.filter(|(place, argument)| {
-            let is_before = start(*place, argument.noun.bytes.start)
-                < start(first, first.predicate.bytes.start);
-            is_before
-                && (argument.marker == Marker::Topic || matches!(main_case(argument), Some(0 | 1)))
+            let is_before = start(*place, argument.noun.bytes.start) < start(first, first.predicate.bytes.start);
+            is_before && (argument.marker == Marker::Topic || matches!(main_case(argument), Some(0 | 1)))
         });
         for (_, argument) in outside.take(3) {
             let noun = Filler::new(&argument.noun, thesaurus);
-            let cases =
-                [0, 1].map(|side| sides[side].affinity(&noun, vacant[side], argument.marker));
+            let cases = [0, 1].map(|side| sides[side].affinity(&noun, vacant[side], argument.marker));
             occurrence.mentions.push(Mention { noun, standing: Standing::Outside, side: 1, cases });
         }
     }

@@ -148,8 +148,7 @@ impl Features {
     /// The features of a pair. `is_occurrence` says that the question is about what one sentence says, and not about
     /// what is typical.
     pub fn new(evidence: &Evidence, is_occurrence: bool) -> Features {
-        let mut features =
-            Features { inputs: Vec::with_capacity(512), possible: evidence.possible() };
+        let mut features = Features { inputs: Vec::with_capacity(512), possible: evidence.possible() };
         features.fill(evidence, is_occurrence);
         features
     }
@@ -214,16 +213,11 @@ impl Features {
 
     fn of_event(&mut self, index: usize, side: &Side) {
         let (predicate, whole) = (&side.predicate, &side.profile().whole);
-        let mut add =
-            |name, detail: u64, value| self.add(Scope::PAIR, name, detail!(detail, index), value);
+        let mut add = |name, detail: u64, value| self.add(Scope::PAIR, name, detail!(detail, index), value);
         let word = hash(&predicate.frame_word);
         add(Name::Predicate, word, 1.0);
         let ending = predicate.lemma.char_indices().rev().take(2).filter(|&(_, c)| c < '一').last();
-        add(
-            Name::PredicateEnding,
-            hash(&predicate.lemma[ending.map_or(0, |(start, _)| start)..]),
-            1.0,
-        );
+        add(Name::PredicateEnding, hash(&predicate.lemma[ending.map_or(0, |(start, _)| start)..]), 1.0);
         if let Some(closest) = predicate.arguments.last() {
             add(Name::Expression, word ^ hash(&closest.noun.head).rotate_left(1), 1.0);
         }
@@ -259,38 +253,18 @@ impl Features {
         let fill = side.expected[case].fill;
         let weight = if case == 0 { 1.0 } else { saturate(fill, 0.1) };
         if weight > 0.15 {
-            self.add(
-                scope,
-                Name::PredicateCase,
-                detail!(hash(&side.predicate.frame_word), case),
-                1.0,
-            );
+            self.add(scope, Name::PredicateCase, detail!(hash(&side.predicate.frame_word), case), 1.0);
         }
         self.add(scope, Name::VacantFill, detail!(index, case, 0), fill);
         self.add(scope, Name::VacantFill, detail!(index, case, 1), saturate(fill, 0.1));
-        self.add(
-            scope,
-            Name::PredicateFill,
-            detail!(index, case),
-            whole.slots[case].count / (whole.count + 1.0),
-        );
-        self.add_sorts(
-            scope,
-            Name::VacantSort,
-            usize::from(case == 0),
-            &side.expected[case].gist,
-            weight,
-        );
+        self.add(scope, Name::PredicateFill, detail!(index, case), whole.slots[case].count / (whole.count + 1.0));
+        self.add_sorts(scope, Name::VacantSort, usize::from(case == 0), &side.expected[case].gist, weight);
     }
 
     fn of_links(&mut self, sides: [&Side; 2]) {
         let core = sides.map(|side| {
             let core = |case: usize| {
-                if case == 0 || side.overt[case].is_some() {
-                    1.0
-                } else {
-                    saturate(side.expected[case].fill, 0.1)
-                }
+                if case == 0 || side.overt[case].is_some() { 1.0 } else { saturate(side.expected[case].fill, 0.1) }
             };
             std::array::from_fn::<f32, 4, _>(core)
         });
@@ -300,8 +274,7 @@ impl Features {
             if self.possible[link] { cosine * core[0][i] * core[1][j] } else { 0.0 }
         });
         for link in Link::all() {
-            let ([i, j], scope, cosine) =
-                (cases(link), Scope::link(link.index()), similarity[link.index()]);
+            let ([i, j], scope, cosine) = (cases(link), Scope::link(link.index()), similarity[link.index()]);
             let (a, b, both) = (gist(sides[0], i), gist(sides[1], j), core[0][i] * core[1][j]);
             let filling = detail!(sides[0].overt[i].is_some(), sides[1].overt[j].is_some());
             if both < NEGLIGIBLE || !self.possible[link.index()] {
@@ -311,23 +284,14 @@ impl Features {
             self.add(scope, if is_full { Name::SameNoun } else { Name::Filling }, filling, both);
             self.add(scope, Name::BothCore, (i == j).into(), both * both);
             self.add(scope, Name::SlotSimilarity, filling, cosine);
-            let is_best =
-                |rivals: [usize; 4]| rivals.iter().all(|&rival| similarity[rival] <= cosine);
-            let best = [
-                is_best([0, 1, 2, 3].map(|column| 4 * i + column)),
-                is_best([0, 4, 8, 12].map(|row| row + j)),
-            ];
+            let is_best = |rivals: [usize; 4]| rivals.iter().all(|&rival| similarity[rival] <= cosine);
+            let best = [is_best([0, 1, 2, 3].map(|column| 4 * i + column)), is_best([0, 4, 8, 12].map(|row| row + j))];
             if best != [false; 2] {
                 self.add(scope, Name::BestSimilarity, detail!(best[0], best[1]), cosine);
             }
             self.add(scope, Name::SortAgreement, 0, both * a.agreement(b));
             self.add(scope, Name::BothAnimate, 0, both * a.animacy() * b.animacy());
-            self.add(
-                scope,
-                Name::BothInanimate,
-                0,
-                both * (1.0 - a.animacy()) * (1.0 - b.animacy()),
-            );
+            self.add(scope, Name::BothInanimate, 0, both * (1.0 - a.animacy()) * (1.0 - b.animacy()));
         }
         (0..2).for_each(|side| self.of_nouns_across(side, sides[side], sides[1 - side]));
     }
@@ -337,15 +301,12 @@ impl Features {
         let vacant = other.overt.each_ref().map(Option::is_none);
         let [mut common, mut seen, mut fits] = [[0.0; Link::COUNT]; 3];
         for case in 0..4 {
-            let link =
-                |theirs: usize| if index == 0 { 4 * case + theirs } else { 4 * theirs + case };
+            let link = |theirs: usize| if index == 0 { 4 * case + theirs } else { 4 * theirs + case };
             if let Some(noun) = &side.overt[case] {
                 let counts = other.profile().counts(other.profile().key_of(noun));
-                let affinity =
-                    other.affinity(noun, vacant, Marker::Case(tsugi_core::Case::MAIN[case]));
+                let affinity = other.affinity(noun, vacant, Marker::Case(tsugi_core::Case::MAIN[case]));
                 for theirs in 0..4 {
-                    seen[link(theirs)] =
-                        saturate(counts[theirs], 1.0 + 0.002 * other.profile().whole.count);
+                    seen[link(theirs)] = saturate(counts[theirs], 1.0 + 0.002 * other.profile().whole.count);
                     fits[link(theirs)] = affinity[theirs];
                 }
                 continue;
@@ -373,29 +334,18 @@ impl Features {
         self.add(Scope::PAIR, Name::SupportMissesPair, 0, found.is_empty().into());
         let share = 1.0 / found.len().max(1) as f32;
         found.iter().for_each(|occurrence| self.of_clauses(occurrence, share));
-        for (side, case) in [0, 1].into_iter().flat_map(|side| (0..4).map(move |case| (side, case)))
-        {
+        for (side, case) in [0, 1].into_iter().flat_map(|side| (0..4).map(move |case| (side, case))) {
             let scope = Scope::slot(side, case);
             let is_overt = sides[side].overt[case].is_some();
             let mentions = found.iter().filter_map(|occurrence| occurrence.mention(side, case));
-            let (mut standings, mut sorts, mut modified) =
-                ([0.0; Standing::Outside as usize], Gist::default(), 0.0);
+            let (mut standings, mut sorts, mut modified) = ([0.0; Standing::Outside as usize], Gist::default(), 0.0);
             for mention in mentions {
                 standings[mention.standing as usize] += share;
                 modified += share * f32::from(mention.noun.modified);
-                sorts
-                    .sorts
-                    .iter_mut()
-                    .zip(mention.noun.gist.sorts)
-                    .for_each(|(sum, part)| *sum += share * part);
+                sorts.sorts.iter_mut().zip(mention.noun.gist.sorts).for_each(|(sum, part)| *sum += share * part);
             }
             for (standing, rate) in standings.into_iter().enumerate() {
-                self.add(
-                    scope,
-                    Name::FilledInSupport,
-                    detail!(side, standing, is_overt),
-                    rate.sqrt(),
-                );
+                self.add(scope, Name::FilledInSupport, detail!(side, standing, is_overt), rate.sqrt());
             }
             self.add(scope, Name::ModifiedInSupport, is_overt.into(), modified);
             if !is_overt {
@@ -412,9 +362,7 @@ impl Features {
                     (Some(a), Some(b)) if a.noun.is_same(&b.noun) => same[link] += share,
                     (Some(_), Some(_)) => conflict[link] += share,
                     (Some(_), None) => faces[0][link] += share,
-                    (None, Some(b))
-                        if b.standing != Standing::After && b.standing != Standing::TopicAfter =>
-                    {
+                    (None, Some(b)) if b.standing != Standing::After && b.standing != Standing::TopicAfter => {
                         faces[1][link] += share
                     }
                     (None, _) => {}
@@ -429,10 +377,8 @@ impl Features {
             let first = sides[0].profile().counts(word);
             if first != [0.0; 4] {
                 let second = sides[1].profile().counts(word);
-                let scale =
-                    share / (first.iter().sum::<f32>() + 2.0) / (second.iter().sum::<f32>() + 2.0);
-                (0..Link::COUNT)
-                    .for_each(|link| context[link] += scale * first[link / 4] * second[link % 4]);
+                let scale = share / (first.iter().sum::<f32>() + 2.0) / (second.iter().sum::<f32>() + 2.0);
+                (0..Link::COUNT).for_each(|link| context[link] += scale * first[link / 4] * second[link % 4]);
             }
         }
         self.add_each(Name::SameNounInSupport, 0, &same.map(f32::sqrt));
@@ -441,11 +387,7 @@ impl Features {
         for side in 0..2 {
             self.add_each(Name::MentionFacesVacancy, side as u64, &faces[side]);
             for (standing, values) in fits[side].iter().enumerate() {
-                self.add_each(
-                    Name::MentionFitsBothSlots,
-                    detail!(side, standing),
-                    &values.map(|sum| sum.min(1.0)),
-                );
+                self.add_each(Name::MentionFitsBothSlots, detail!(side, standing), &values.map(|sum| sum.min(1.0)));
             }
         }
     }
@@ -456,23 +398,15 @@ impl Features {
             add(Name::ClauseEnding, detail!(clause.ending, side));
             add(
                 Name::ClauseForm,
-                detail!(
-                    side,
-                    clause.is_main,
-                    clause.modality,
-                    clause.benefactive,
-                    clause.progressive
-                ),
+                detail!(side, clause.is_main, clause.modality, clause.benefactive, clause.progressive),
             );
             add(Name::ClauseCases, detail!(side, bits(clause.slots.map(|slot| slot.is_some()))));
         }
         add(Name::Comma, occurrence.clauses[0].comma.into());
         add(Name::Distance, occurrence.distance.clamp(-1, 3).cast_unsigned() as u64);
-        let [first, second] = [0, 1].map(|side| {
-            occurrence.mention(side, 0).map_or(0, |subject| subject.standing as u8 + 1)
-        });
-        let keeps_subject =
-            matches!(occurrence.relation, Some(Relation::Sequence | Relation::Purpose));
+        let [first, second] =
+            [0, 1].map(|side| occurrence.mention(side, 0).map_or(0, |subject| subject.standing as u8 + 1));
+        let keeps_subject = matches!(occurrence.relation, Some(Relation::Sequence | Relation::Purpose));
         add(Name::Subjects, detail!(first, second, keeps_subject));
     }
 }
@@ -495,7 +429,6 @@ fn valency(side: &Side) -> u64 {
 pub(crate) fn fixedness(side: &Side, case: usize, noun: &Filler) -> f32 {
     let profile = side.profile();
     let frames = profile.frames_with(profile.key_of(noun), case);
-    let shares =
-        frames.map(|(frame, count)| count / (profile.frames[frame].slots[case].count + 10.0));
+    let shares = frames.map(|(frame, count)| count / (profile.frames[frame].slots[case].count + 10.0));
     shares.fold(0.0, f32::max).min(1.0)
 }

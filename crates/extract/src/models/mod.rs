@@ -23,9 +23,7 @@ const VERSION: u32 = 1;
 pub const SAME_SUBJECT: Configuration = Configuration(1);
 
 /// A way to find shared arguments.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString, FromRepr, VariantArray,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString, FromRepr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
 #[repr(u32)]
 pub enum Method {
@@ -113,8 +111,7 @@ impl Weights {
     }
 
     pub fn method(&self) -> Result<Method> {
-        Method::from_repr(self.parameters().method)
-            .context("the shared model names an unknown method")
+        Method::from_repr(self.parameters().method).context("the shared model names an unknown method")
     }
 
     pub fn index(&self) -> Index<'_> {

@@ -86,12 +86,8 @@ impl Network<'_> {
         }
         let mut activations = *self.biases;
         for (link, activation) in Link::all().zip(&mut activations) {
-            Scope::of(link)
-                .iter()
-                .for_each(|scope| add_scaled(activation, &sums[scope.index()], 1.0));
-            activation[..HIDDEN]
-                .iter_mut()
-                .for_each(|unit| *unit = if *unit > 0.0 { *unit } else { 0.0 });
+            Scope::of(link).iter().for_each(|scope| add_scaled(activation, &sums[scope.index()], 1.0));
+            activation[..HIDDEN].iter_mut().for_each(|unit| *unit = if *unit > 0.0 { *unit } else { 0.0 });
         }
         activations
     }
@@ -100,11 +96,7 @@ impl Network<'_> {
     pub fn scores(&self, activations: &PerLink<Row>, possible: &PerLink<bool>) -> PerLink<f32> {
         std::array::from_fn(|link| {
             let (hidden, direct) = activations[link].split_at(HIDDEN);
-            if possible[link] {
-                direct[link] + dot(hidden, &self.outputs[link])
-            } else {
-                IMPOSSIBLE
-            }
+            if possible[link] { direct[link] + dot(hidden, &self.outputs[link]) } else { IMPOSSIBLE }
         })
     }
 
@@ -119,9 +111,7 @@ impl Network<'_> {
     /// How a link's score changes with each weight of a row that bears on it.
     pub fn slope(&self, activations: &PerLink<Row>, link: usize) -> Row {
         let mut slope = [0.0; _];
-        for ((slope, &unit), &output) in
-            slope.iter_mut().zip(&activations[link]).zip(&self.outputs[link])
-        {
+        for ((slope, &unit), &output) in slope.iter_mut().zip(&activations[link]).zip(&self.outputs[link]) {
             *slope = if unit > 0.0 { output } else { 0.0 };
         }
         slope[HIDDEN + link] = 1.0;
@@ -132,9 +122,7 @@ impl Network<'_> {
 impl Features {
     /// The inputs that have a row.
     pub fn in_rows(&self, index: Index) -> impl Iterator<Item = (Scope, usize, f32)> {
-        self.inputs
-            .iter()
-            .filter_map(move |input| Some((input.scope, index.row(input.key)?, input.value)))
+        self.inputs.iter().filter_map(move |input| Some((input.scope, index.row(input.key)?, input.value)))
     }
 }
 

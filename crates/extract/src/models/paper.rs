@@ -55,10 +55,7 @@ struct Vectors {
 
 fn into_bag(mut words: Bag) -> Bag {
     words.sort_by_key(|&(key, _)| key);
-    words
-        .chunk_by(|a, b| a.0 == b.0)
-        .map(|same| (same[0].0, same.iter().map(|word| word.1).sum()))
-        .collect()
+    words.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|word| word.1).sum())).collect()
 }
 
 fn weight_in(bag: &Bag, key: u64) -> f32 {
@@ -80,17 +77,14 @@ fn ratio(part: f32, whole: f32) -> f32 {
 
 fn cosines(first: &PerCase<Bag>, second: &PerCase<Bag>) -> PerLink<f32> {
     let [rows, columns] = [first, second].map(|bags| bags.each_ref().map(norm));
-    std::array::from_fn(|link| {
-        ratio(dot(&first[link / 4], &second[link % 4]), rows[link / 4] * columns[link % 4])
-    })
+    std::array::from_fn(|link| ratio(dot(&first[link / 4], &second[link % 4]), rows[link / 4] * columns[link % 4]))
 }
 
 /// U of equation 1: the arguments of an event and of its predicate in the support sentences.
 fn arguments(evidence: &Evidence, side: usize) -> PerCase<Bag> {
     let event = evidence.sides()[side];
     std::array::from_fn(|case| {
-        let mentions =
-            evidence.occurrences.iter().filter_map(|occurrence| occurrence.mention(side, case));
+        let mentions = evidence.occurrences.iter().filter_map(|occurrence| occurrence.mention(side, case));
         let nouns = mentions.map(|mention| &mention.noun).chain(&event.overt[case]);
         into_bag(nouns.map(|noun| (event.profile().key_of(noun), 1.0)).collect())
     })
@@ -105,8 +99,7 @@ fn relevant(profile: &Profile, arguments: &PerCase<Bag>) -> Vec<(usize, f32)> {
         let length = norm(bag);
         for &(key, weight) in bag {
             for (frame, count) in profile.frames_with(key, case) {
-                relevance[frame] +=
-                    ratio(weight * count, length * profile.frames[frame].slots[case].norm);
+                relevance[frame] += ratio(weight * count, length * profile.frames[frame].slots[case].norm);
             }
         }
     }
@@ -128,9 +121,7 @@ fn combine(profile: &Profile, frames: &[(usize, f32)]) -> Vectors {
             *fill += weights[index] * slot.count / frame.count;
         }
     }
-    for posting in
-        profile.postings.iter().filter(|posting| weights[usize::from(posting.frame)] > 0.0)
-    {
+    for posting in profile.postings.iter().filter(|posting| weights[usize::from(posting.frame)] > 0.0) {
         let (frame, case) = (usize::from(posting.frame), usize::from(posting.case));
         let share = ratio(posting.count, profile.frames[frame].slots[case].count);
         vectors.bags[case].push((posting.key, weights[frame] * share));
@@ -156,22 +147,15 @@ impl Candidates {
         let context = into_bag(evidence.context.iter().map(|&word| (word, idf(word))).collect());
         let [firsts, seconds] = [0, 1].map(|side| {
             let groups = frames[side].chunks(if combined { RELEVANT } else { 1 });
-            let mut vectors: Vec<_> =
-                groups.map(|group| combine(sides[side].profile(), group)).collect();
+            let mut vectors: Vec<_> = groups.map(|group| combine(sides[side].profile(), group)).collect();
             vectors.resize_with(vectors.len().max(1), Vectors::default);
-            vectors
-                .into_iter()
-                .map(|frame| (case_shares(&frame, &context), frame))
-                .collect::<Vec<_>>()
+            vectors.into_iter().map(|frame| (case_shares(&frame, &context), frame)).collect::<Vec<_>>()
         });
         let mut fixed: Table = [[0.0; Feature::COUNT]; Link::COUNT];
         let support_similarity = cosines(&arguments[0], &arguments[1]);
         for (link, values) in Link::all().zip(&mut fixed) {
             let [i, j] = cases(link);
-            let both = evidence
-                .occurrences
-                .iter()
-                .filter_map(|found| found.mention(0, i).zip(found.mention(1, j)));
+            let both = evidence.occurrences.iter().filter_map(|found| found.mention(0, i).zip(found.mention(1, j)));
             let conflicts = both.filter(|(a, b)| !a.noun.is_same(&b.noun)).count();
             values[Feature::Configuration as usize] = 1.0;
             values[Feature::PostPredicate as usize] = sides[1].overt[j].is_some().into();
@@ -179,25 +163,20 @@ impl Candidates {
             values[Feature::SupportSimilarity as usize] = support_similarity[link.index()];
         }
         let context_weight: f32 = context.iter().map(|(_, weight)| weight).sum();
-        let pairs =
-            firsts.iter().flat_map(|first| seconds.iter().map(move |second| (first, second)));
+        let pairs = firsts.iter().flat_map(|first| seconds.iter().map(move |second| (first, second)));
         let tables = pairs.map(|((first_shares, first), (second_shares, second))| {
             let similarity = cosines(&first.bags, &second.bags);
             std::array::from_fn(|link| {
                 let (i, j, mut values) = (link / 4, link % 4, fixed[link]);
-                let over = |links: [usize; 4]| {
-                    ratio(similarity[link], links.iter().map(|&link| similarity[link]).sum())
-                };
+                let over =
+                    |links: [usize; 4]| ratio(similarity[link], links.iter().map(|&link| similarity[link]).sum());
                 let words = context.iter().zip(first_shares).zip(second_shares);
-                let in_both =
-                    words.map(|(((_, weight), first), second)| weight * first[i] * second[j]);
+                let in_both = words.map(|(((_, weight), first), second)| weight * first[i] * second[j]);
                 values[Feature::FirstCore as usize] = (first.fill[i] > CORE).into();
                 values[Feature::SecondCore as usize] = (second.fill[j] > CORE).into();
                 values[Feature::Similarity as usize] = similarity[link];
-                values[Feature::FirstNormalizedSimilarity as usize] =
-                    over([0, 4, 8, 12].map(|row| row + j));
-                values[Feature::SecondNormalizedSimilarity as usize] =
-                    over([0, 1, 2, 3].map(|column| 4 * i + column));
+                values[Feature::FirstNormalizedSimilarity as usize] = over([0, 4, 8, 12].map(|row| row + j));
+                values[Feature::SecondNormalizedSimilarity as usize] = over([0, 1, 2, 3].map(|column| 4 * i + column));
                 values[Feature::Context as usize] = ratio(in_both.sum(), context_weight.sqrt());
                 values
             })
@@ -214,11 +193,7 @@ impl Candidates {
     pub fn scores(&self, weights: &Table) -> impl Iterator<Item = PerLink<f32>> {
         self.tables.iter().map(move |table| {
             std::array::from_fn(|link| {
-                let score = table[link]
-                    .iter()
-                    .zip(&weights[link])
-                    .map(|(value, weight)| value * weight)
-                    .sum();
+                let score = table[link].iter().zip(&weights[link]).map(|(value, weight)| value * weight).sum();
                 if self.possible[link] { score } else { IMPOSSIBLE }
             })
         })

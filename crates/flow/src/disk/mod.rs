@@ -13,9 +13,7 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use self::task::{Task, TaskWriter, UNFINISHED};
-use crate::{
-    Output, Reducer, Shuffle, Sides, Sorted, Sorter, Stage, Stream, Values, Visit, reduce,
-};
+use crate::{Output, Reducer, Shuffle, Sides, Sorted, Sorter, Stage, Stream, Values, Visit, reduce};
 
 /// Enough to keep many cores busy, and few enough for a worker to buffer a block of each.
 const PARTITIONS: usize = 128;
@@ -83,21 +81,8 @@ impl Disk {
     }
 
     /// Runs a stage over a stream.
-    pub fn run(
-        &mut self,
-        step: &str,
-        input: Stream,
-        stage: &dyn Stage,
-        progress: Report,
-    ) -> Result<()> {
-        let reducing = || Reducing {
-            disk: self,
-            input,
-            reducer: stage.reducer(),
-            sorter: None,
-            progress,
-            keys: 0,
-        };
+    pub fn run(&mut self, step: &str, input: Stream, stage: &dyn Stage, progress: Report) -> Result<()> {
+        let reducing = || Reducing { disk: self, input, reducer: stage.reducer(), sorter: None, progress, keys: 0 };
         let tasks = self.share(step, PARTITIONS, reducing, progress)?;
         self.tasks.extend(tasks);
         Ok(())
@@ -155,8 +140,7 @@ impl Disk {
             }
             anyhow::Ok(tasks)
         };
-        let workers =
-            (0..rayon::current_num_threads().min(left.len())).into_par_iter().with_max_len(1);
+        let workers = (0..rayon::current_num_threads().min(left.len())).into_par_iter().with_max_len(1);
         let tasks = workers.map(|_| work().inspect_err(|_| taken.store(left.len(), Relaxed)));
         Ok(tasks.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     }
@@ -203,12 +187,7 @@ impl Producer for Reducing<'_> {
 }
 
 impl Reducer for Reducing<'_> {
-    fn reduce(
-        &mut self,
-        key: &[u8],
-        values: &mut dyn Values,
-        output: &mut dyn Output,
-    ) -> Result<()> {
+    fn reduce(&mut self, key: &[u8], values: &mut dyn Values, output: &mut dyn Output) -> Result<()> {
         self.keys += 1;
         if self.keys.is_multiple_of(KEYS_BETWEEN_STOPS) {
             (self.progress)(0)?;

@@ -123,10 +123,7 @@ pub struct TaskWriter {
 
 impl TaskWriter {
     pub fn new(parent: &Path) -> Result<TaskWriter> {
-        Ok(TaskWriter {
-            folder: TempDir::with_prefix_in(UNFINISHED, parent)?,
-            files: BTreeMap::new(),
-        })
+        Ok(TaskWriter { folder: TempDir::with_prefix_in(UNFINISHED, parent)?, files: BTreeMap::new() })
     }
 
     /// Makes the task count, at once. Nothing is synced: what a power cut spoils is found and derived again.
@@ -153,10 +150,7 @@ impl TaskWriter {
         let StreamFile { file, written, last } = match self.files.get_mut(&stream) {
             Some(file) => file,
             None => {
-                let file = BufWriter::with_capacity(
-                    128 << 10,
-                    File::create(self.folder.path().join(stream.0))?,
-                );
+                let file = BufWriter::with_capacity(128 << 10, File::create(self.folder.path().join(stream.0))?);
                 let last = [Link::default(); PARTITIONS];
                 self.files.entry(stream).or_insert(StreamFile { file, written: 0, last })
             }

@@ -41,8 +41,7 @@ impl Buffer {
 
     /// Whether this many more bytes of records fit. They always fit in an empty buffer.
     pub fn has_room(&self, bytes: usize) -> bool {
-        self.handles.is_empty()
-            || self.records.len() + bytes <= self.max_bytes && self.handles.len() < self.max_handles
+        self.handles.is_empty() || self.records.len() + bytes <= self.max_bytes && self.handles.len() < self.max_handles
     }
 
     pub fn push(&mut self, key: &[u8], value: &[u8]) {
@@ -70,8 +69,7 @@ impl Buffer {
         const SLACK: usize = 1 << 15;
         if self.records.len() > SMALL && self.records.capacity() < self.max_bytes {
             self.records.reserve_exact(self.max_bytes - self.records.len());
-            self.handles
-                .reserve_exact((self.max_handles + SLACK).saturating_sub(self.handles.len()));
+            self.handles.reserve_exact((self.max_handles + SLACK).saturating_sub(self.handles.len()));
         }
     }
 
@@ -101,9 +99,7 @@ fn digit(field: &[u8], depth: usize) -> u64 {
     match rest.first_chunk() {
         Some(&bytes) => u64::from_be_bytes(bytes) | 0xff,
         None => (rest.iter().zip((1..=DIGIT).rev()))
-            .fold(rest.len() as u64, |digit, (&byte, place)| {
-                digit | u64::from(byte) << (8 * place)
-            }),
+            .fold(rest.len() as u64, |digit, (&byte, place)| digit | u64::from(byte) << (8 * place)),
     }
 }
 

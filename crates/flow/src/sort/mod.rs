@@ -66,11 +66,7 @@ impl Sorter {
         // The merge takes the buffer's share of memory.
         self.buffer = Buffer::new(self.memory);
         let merge = self.runs.take().map(|runs| runs.merge(&self.folder, self.memory));
-        Ok(Sorted {
-            merge: merge.transpose().with_context(|| self.failure())?,
-            sorter: self,
-            read: 0,
-        })
+        Ok(Sorted { merge: merge.transpose().with_context(|| self.failure())?, sorter: self, read: 0 })
     }
 
     fn make_room(&mut self, bytes: usize) -> Result<()> {

@@ -35,17 +35,13 @@ pub fn learn(corpus: &Corpus, vectors: &[Vector]) -> (Vec<f32>, Partners) {
             clause.iter().for_each(|&word| places[usize::from(word)][place] += 1);
         }
         for (&a, &b) in first.iter().flat_map(|a| second.iter().map(move |b| (a, b))) {
-            if a != b
-                && meetings < MEETINGS
-                && cosine(&vectors[usize::from(a)], &vectors[usize::from(b)]) >= RELATED
-            {
+            if a != b && meetings < MEETINGS && cosine(&vectors[usize::from(a)], &vectors[usize::from(b)]) >= RELATED {
                 partners[usize::from(a.max(b))].push(u32::from(a.min(b)) << 1 | u32::from(a > b));
                 meetings += 1;
             }
         }
     }
     partners.iter_mut().for_each(|meetings| meetings.sort_unstable());
-    let earliness =
-        |&[first, second]: &[u32; 2]| libm::logf((first as f32 + PRIOR) / (second as f32 + PRIOR));
+    let earliness = |&[first, second]: &[u32; 2]| libm::logf((first as f32 + PRIOR) / (second as f32 + PRIOR));
     (places.iter().map(earliness).collect(), Partners(partners))
 }

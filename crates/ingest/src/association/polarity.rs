@@ -17,13 +17,12 @@ pub fn learn(corpus: &Corpus, windows: &Lists) -> Vec<f32> {
         .collect();
     let mut meetings = vec![[0u32; 2]; seeds.len()];
     let mut meet = |words: &[u16], others: &[u16], weight| {
-        let seed =
-            |side: usize| others.iter().map(|&other| seeds[usize::from(other)][side]).sum::<u32>();
+        let seed = |side: usize| others.iter().map(|&other| seeds[usize::from(other)][side]).sum::<u32>();
         let met = [seed(0), seed(1)];
         if met != [0, 0] {
-            words.iter().for_each(|&word| {
-                (0..2).for_each(|side| meetings[usize::from(word)][side] += weight * met[side])
-            });
+            words
+                .iter()
+                .for_each(|&word| (0..2).for_each(|side| meetings[usize::from(word)][side] += weight * met[side]));
         }
     };
     windows.iter().for_each(|window| meet(window, window, 1));
@@ -31,10 +30,8 @@ pub fn learn(corpus: &Corpus, windows: &Lists) -> Vec<f32> {
         meet(first, second, CLAUSE_WEIGHT);
         meet(second, first, CLAUSE_WEIGHT);
     }
-    let [good, bad] = [0, 1]
-        .map(|side| 1.0 + meetings.iter().map(|met| u64::from(met[side])).sum::<u64>() as f32);
-    let odds = |met: &[u32; 2]| {
-        (met[0] as f32 / good + PRIOR / (good + bad)) / (met[1] as f32 / bad + PRIOR / (good + bad))
-    };
+    let [good, bad] = [0, 1].map(|side| 1.0 + meetings.iter().map(|met| u64::from(met[side])).sum::<u64>() as f32);
+    let odds =
+        |met: &[u32; 2]| (met[0] as f32 / good + PRIOR / (good + bad)) / (met[1] as f32 / bad + PRIOR / (good + bad));
     meetings.iter().map(|met| libm::logf(odds(met))).collect()
 }

@@ -56,8 +56,7 @@ pub fn open(context: &Context, sides: &dyn Sides) -> Result<Box<dyn Stage>> {
         if rank < COMMONEST {
             return ControlFlow::Continue(());
         }
-        least_count =
-            least_count.max(key.first_chunk().map_or(0, |&count| !u64::from_be_bytes(count)));
+        least_count = least_count.max(key.first_chunk().map_or(0, |&count| !u64::from_be_bytes(count)));
         ControlFlow::Break(())
     })?;
     let sampler = Sampler {

@@ -12,12 +12,8 @@ impl<'a> Terms<'a> {
     /// The content words, then the compound nouns and the predicates that voice or negation has changed.
     pub fn all(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let predicates = self.0.predicates.iter();
-        let nouns = predicates
-            .clone()
-            .flat_map(|predicate| &predicate.arguments)
-            .map(|argument| &argument.noun);
-        let compounds =
-            nouns.filter(|noun| noun.kind == NounKind::Common && noun.compound != noun.head);
+        let nouns = predicates.clone().flat_map(|predicate| &predicate.arguments).map(|argument| &argument.noun);
+        let compounds = nouns.filter(|noun| noun.kind == NounKind::Common && noun.compound != noun.head);
         let changed = predicates.filter(|predicate| predicate.printed != predicate.lemma);
         (self.0.content.iter())
             .chain(compounds.map(|noun| &noun.compound))

@@ -28,21 +28,16 @@ pub fn learn(windows: &Lists, words: usize) -> Vec<Vector> {
     let mut counts = vec![0.0; words];
     windows.iter().flatten().for_each(|&word| counts[usize::from(word)] += 1.0);
     let trust = |word: usize| counts[word] / (counts[word] + HALF_TRUSTED);
-    let random = |word: usize| {
-        array::from_fn(|axis| {
-            f32::from(hash(((word * DIMENSIONS + axis) as u64).to_le_bytes()) as i8)
-        })
-    };
-    let mut vectors: Vec<Vector> =
-        (0..words).map(|word| quantised(&random(word), trust(word))).collect();
+    let random =
+        |word: usize| array::from_fn(|axis| f32::from(hash(((word * DIMENSIONS + axis) as u64).to_le_bytes()) as i8));
+    let mut vectors: Vec<Vector> = (0..words).map(|word| quantised(&random(word), trust(word))).collect();
     let mut sums = vec![[0.0; DIMENSIONS]; words];
     for round in 1..=ROUNDS {
         sum_windows(windows, &vectors, &mut sums);
         centre(&mut sums, &counts);
         let axes = Axes::new(&sums, &counts);
         for (word, vector) in vectors.iter_mut().enumerate() {
-            *vector =
-                quantised(&axes.whiten(sums[word]), if round < ROUNDS { trust(word) } else { 1.0 });
+            *vector = quantised(&axes.whiten(sums[word]), if round < ROUNDS { trust(word) } else { 1.0 });
         }
     }
     vectors
@@ -55,10 +50,7 @@ fn sum_windows(windows: &Lists, vectors: &[Vector], sums: &mut [Floats]) {
     for window in windows.iter() {
         let mut total = [0i16; DIMENSIONS];
         for &word in window {
-            total
-                .iter_mut()
-                .zip(&vectors[usize::from(word)])
-                .for_each(|(sum, &x)| *sum = sum.wrapping_add(x.into()));
+            total.iter_mut().zip(&vectors[usize::from(word)]).for_each(|(sum, &x)| *sum = sum.wrapping_add(x.into()));
         }
         let total = total.map(f32::from);
         let scale = inverse_length(&total);
@@ -93,16 +85,13 @@ impl Axes {
         for (vector, count) in vectors.iter().zip(counts).take(AXIS_WORDS) {
             matrix.iter_mut().zip(vector).for_each(|(row, x)| add(row, vector, x * count.sqrt()));
         }
-        let variance =
-            (0..DIMENSIONS).map(|axis| matrix[axis][axis]).sum::<f32>() / DIMENSIONS as f32;
+        let variance = (0..DIMENSIONS).map(|axis| matrix[axis][axis]).sum::<f32>() / DIMENSIONS as f32;
         for axis in 0..DIMENSIONS {
             matrix[axis][axis] += RIDGE * variance + f32::EPSILON;
             let scale = 1.0 / matrix[axis][axis].sqrt();
-            let column =
-                array::from_fn(|row| if row < axis { 0.0 } else { matrix[axis][row] * scale });
+            let column = array::from_fn(|row| if row < axis { 0.0 } else { matrix[axis][row] * scale });
             matrix[axis] = column;
-            (axis + 1..DIMENSIONS)
-                .for_each(|later| add(&mut matrix[later], &column, -column[later]));
+            (axis + 1..DIMENSIONS).for_each(|later| add(&mut matrix[later], &column, -column[later]));
         }
         Axes(matrix)
     }
@@ -119,8 +108,7 @@ impl Axes {
 
 /// The cosine of two vectors of full length.
 pub fn cosine(a: &Vector, b: &Vector) -> f32 {
-    a.iter().zip(b).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum::<i32>() as f32
-        / (SCALE * SCALE)
+    a.iter().zip(b).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum::<i32>() as f32 / (SCALE * SCALE)
 }
 
 #[inline]

@@ -33,9 +33,7 @@ impl<'a> Window<'a> {
 
     fn add(&mut self, structure: &'a Structure, before: Option<&'a Structure>) {
         self.words.extend(Terms(structure).all().take(SENTENCE_WORDS));
-        let clause = |structure: &'a Structure, index: usize| {
-            (Terms(structure), &structure.predicates[index])
-        };
+        let clause = |structure: &'a Structure, index: usize| (Terms(structure), &structure.predicates[index]);
         for pair in &structure.pairs {
             self.add_pair([clause(structure, pair.first), clause(structure, pair.second)]);
         }
@@ -43,12 +41,8 @@ impl<'a> Window<'a> {
             return;
         };
         match (structure.connective, structure.main) {
-            (Some(Connective::Follows(_, later)), _) => {
-                self.add_pair([earlier, clause(structure, later)])
-            }
-            (Some(Connective::Explains), Some(cause)) => {
-                self.add_pair([clause(structure, cause), earlier])
-            }
+            (Some(Connective::Follows(_, later)), _) => self.add_pair([earlier, clause(structure, later)]),
+            (Some(Connective::Explains), Some(cause)) => self.add_pair([clause(structure, cause), earlier]),
             _ => {}
         }
     }
@@ -56,8 +50,7 @@ impl<'a> Window<'a> {
     fn add_pair(&mut self, pair: [(Terms<'a>, &'a Predicate); 2]) {
         for (terms, predicate) in pair {
             for term in terms.clause(predicate) {
-                let place =
-                    self.words.iter().rposition(|word| *word == term).unwrap_or(self.words.len());
+                let place = self.words.iter().rposition(|word| *word == term).unwrap_or(self.words.len());
                 if place < Window::END.into() {
                     self.words.extend((place == self.words.len()).then_some(term));
                     self.clauses.push(place as u8);

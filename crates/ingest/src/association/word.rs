@@ -30,24 +30,14 @@ pub struct Facts {
     pub earliness: f32,
 }
 
-pub fn write(
-    facts: &Facts,
-    vector: &Vector,
-    partners: impl Iterator<Item = (u16, f32)>,
-    out: &mut Vec<u8>,
-) {
+pub fn write(facts: &Facts, vector: &Vector, partners: impl Iterator<Item = (u16, f32)>, out: &mut Vec<u8>) {
     out.extend(facts.id.to_le_bytes());
     let logarithms = [facts.count as f32, facts.share].map(|number| libm::logf(number) * COARSE);
     let odds = [facts.polarity, facts.earliness].map(|odds| odds * FINE);
-    out.extend(
-        [logarithms, odds].as_flattened().iter().map(|&number| libm::roundf(number) as i8 as u8),
-    );
+    out.extend([logarithms, odds].as_flattened().iter().map(|&number| libm::roundf(number) as i8 as u8));
     let outer = OUTER * SCALE / (DIMENSIONS as f32).sqrt();
-    let level =
-        |&x: &i8| [-outer, 0.0, outer].iter().filter(|&&bound| f32::from(x) >= bound).count() as u8;
-    out.extend(
-        vector.chunks(4).map(|axes| axes.iter().rev().fold(0, |byte, x| byte << 2 | level(x))),
-    );
+    let level = |&x: &i8| [-outer, 0.0, outer].iter().filter(|&&bound| f32::from(x) >= bound).count() as u8;
+    out.extend(vector.chunks(4).map(|axes| axes.iter().rev().fold(0, |byte, x| byte << 2 | level(x))));
     let mut last = 0;
     for (partner, odds) in partners.filter(|(_, odds)| odds.abs() > ORDERS[4] / 2.0) {
         let order = ORDERS.windows(2).filter(|pair| odds > pair[0].midpoint(pair[1])).count();
@@ -68,10 +58,8 @@ impl Words {
 
     /// A word as [`Terms`](super::Terms) gives it, unless it is too rare.
     pub fn get(&self, word: &str) -> Result<Option<Word<'_>>> {
-        let read = |record| {
-            Word::read(record)
-                .with_context(|| format!("the knowledge base's record of {word} is cut short"))
-        };
+        let read =
+            |record| Word::read(record).with_context(|| format!("the knowledge base's record of {word} is cut short"));
         self.0.get(word)?.map(read).transpose()
     }
 }
@@ -98,8 +86,7 @@ impl<'a> Word<'a> {
         let (numbers, rest) = rest.split_first_chunk::<4>()?;
         let (axes, partners) = rest.split_first_chunk::<{ DIMENSIONS / 4 }>()?;
         let [count, share, polarity, earliness] = numbers.map(|byte| f32::from(byte as i8));
-        let vector =
-            std::array::from_fn(|axis| LEVELS[usize::from(axes[axis / 4] >> (axis % 4 * 2) & 3)]);
+        let vector = std::array::from_fn(|axis| LEVELS[usize::from(axes[axis / 4] >> (axis % 4 * 2) & 3)]);
         let length = dot(&vector, &vector).sqrt();
         Some(Word {
             id: u16::from_le_bytes(*id),
@@ -126,11 +113,7 @@ impl<'a> Word<'a> {
         while let Ok((code, after)) = postcard::take_from_bytes::<u32>(rest) {
             (rest, partner) = (after, partner.saturating_add(code >> 3));
             if partner >= u32::from(other.id) {
-                return if partner == u32::from(other.id) {
-                    ORDERS[code as usize & 7]
-                } else {
-                    0.0
-                };
+                return if partner == u32::from(other.id) { ORDERS[code as usize & 7] } else { 0.0 };
             }
         }
         0.0

@@ -38,8 +38,7 @@ mod tests {
 
     fn count(distinct: u64) -> u64 {
         let mut seen = Distinct::default();
-        (0..2 * distinct)
-            .for_each(|n| seen.extend(&[tsugi_core::hash((n % distinct).to_le_bytes())]));
+        (0..2 * distinct).for_each(|n| seen.extend(&[tsugi_core::hash((n % distinct).to_le_bytes())]));
         seen.count()
     }
 

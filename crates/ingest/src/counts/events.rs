@@ -61,12 +61,7 @@ pub struct EventCounts {
 impl EventCounts {
     pub fn load(sides: &dyn Sides) -> Result<EventCounts> {
         let counts = tally::load(sides, EVENTS, CAP, |count: EventCount| count)?;
-        let floor = counts
-            .values()
-            .map(|count| count.all)
-            .min()
-            .filter(|_| counts.len() == CAP)
-            .unwrap_or(1);
+        let floor = counts.values().map(|count| count.all).min().filter(|_| counts.len() == CAP).unwrap_or(1);
         Ok(EventCounts { counts, floor })
     }
 

@@ -62,11 +62,7 @@ pub fn sum<C: Count>(ranked: Stream) -> Box<dyn Stage> {
         }
         let Some(rank) = sum.and_then(|sum| sum.rank()) else { return Ok(()) };
         let mut value = [0; 64];
-        output.emit(
-            ranked,
-            &[&descending(rank), key].concat(),
-            postcard::to_slice(&sum, &mut value)?,
-        )
+        output.emit(ranked, &[&descending(rank), key].concat(), postcard::to_slice(&sum, &mut value)?)
     })
 }
 
@@ -81,9 +77,7 @@ pub fn load<C: Count, V>(
     let mut whole = true;
     sides.scan(ranked, &mut |key, value| {
         match (key.last_chunk(), postcard::from_bytes(value)) {
-            (Some(&hash), Ok(Some(count))) => {
-                drop(table.insert(u64::from_be_bytes(hash), keep(count)))
-            }
+            (Some(&hash), Ok(Some(count))) => drop(table.insert(u64::from_be_bytes(hash), keep(count))),
             _ => whole = false,
         }
         if whole && table.len() < cap { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

@@ -31,8 +31,7 @@ impl WordCount {
 impl Count for WordCount {
     fn merge(&mut self, other: WordCount) {
         self.count += other.count;
-        self.documents =
-            [self.documents[0].min(other.documents[0]), self.documents[1].max(other.documents[1])];
+        self.documents = [self.documents[0].min(other.documents[0]), self.documents[1].max(other.documents[1])];
     }
 
     fn rank(&self) -> Option<u64> {
@@ -54,12 +53,8 @@ impl Collector for WordCollector {
         let documents = documents.map(|document| document.map_or(0, |hash| (hash >> 32) as u32));
         let structure = sentence.structure;
         let predicates = structure.predicates.iter();
-        let arguments = predicates
-            .clone()
-            .flat_map(|predicate| &predicate.arguments)
-            .map(|argument| &argument.noun);
-        let genitives =
-            structure.genitives.iter().flat_map(|phrase| [&phrase.modifier, &phrase.head]);
+        let arguments = predicates.clone().flat_map(|predicate| &predicate.arguments).map(|argument| &argument.noun);
+        let genitives = structure.genitives.iter().flat_map(|phrase| [&phrase.modifier, &phrase.head]);
         let mut words: Vec<u64> = (structure.content.iter())
             .chain(predicates.flat_map(|predicate| [&predicate.printed, &predicate.frame_word]))
             .chain(arguments.chain(genitives).flat_map(|noun| [&noun.compound, &noun.head]))
@@ -91,10 +86,7 @@ impl Vocabulary {
     /// Loads the [`VOCABULARY`] side table.
     pub fn load(context: &Context, sides: &dyn Sides) -> Result<Vocabulary> {
         let keep = |word: WordCount| (word.count.try_into().unwrap_or(u32::MAX), word.is_shared());
-        Ok(Vocabulary {
-            words: tally::load(sides, VOCABULARY, CAP, keep)?,
-            private: !context.settings.examples,
-        })
+        Ok(Vocabulary { words: tally::load(sides, VOCABULARY, CAP, keep)?, private: !context.settings.examples })
     }
 
     /// The number of distinct sentences that have a word; 0 for one too rare to be listed.

@@ -25,11 +25,7 @@ impl Bag {
             return;
         }
         if self.nouns.len() == COUNTED {
-            self.nouns = self
-                .commonest(COUNTED / 2)
-                .into_iter()
-                .map(|kept| (kept.noun, kept.count))
-                .collect();
+            self.nouns = self.commonest(COUNTED / 2).into_iter().map(|kept| (kept.noun, kept.count)).collect();
         }
         self.nouns.insert(noun.into(), count);
     }
@@ -40,8 +36,7 @@ impl Bag {
     }
 
     fn commonest(&mut self, most: usize) -> Vec<NounCount> {
-        let mut nouns: Vec<_> =
-            self.nouns.drain().map(|(noun, count)| NounCount { noun, count }).collect();
+        let mut nouns: Vec<_> = self.nouns.drain().map(|(noun, count)| NounCount { noun, count }).collect();
         // Ties go by hash, so that a cut does not favour one script.
         nouns.sort_by_cached_key(|listed| (Reverse(listed.count), tsugi_core::hash(&listed.noun)));
         nouns.truncate(most);

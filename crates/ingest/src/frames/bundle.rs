@@ -51,8 +51,7 @@ pub fn open(context: &Context, sides: &dyn Sides) -> Result<Box<dyn Stage>> {
             }
         }
         add(closest, count);
-        let slots =
-            bags.into_iter().map(|(case, bag)| (case, bag.into_slot(case, LISTED))).collect();
+        let slots = bags.into_iter().map(|(case, bag)| (case, bag.into_slot(case, LISTED))).collect();
         let mut value = descending(count).to_vec();
         append(&mut value, &Bundle { kind, closest: closest.0, count, slots });
         output.emit(BUNDLES, predicate.as_bytes(), &value)

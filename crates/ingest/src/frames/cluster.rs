@@ -40,19 +40,15 @@ fn cluster(predicate: &str, bundles: &mut dyn Values, thesaurus: &Thesaurus) -> 
     let mut rest: BTreeMap<Case, Cluster> = BTreeMap::new();
     let mut commonest = None;
     while let Some(value) = bundles.next()? {
-        let bundle: Bundle =
-            postcard::from_bytes(value.get(8..).context("a bundle record is cut short")?)?;
+        let bundle: Bundle = postcard::from_bytes(value.get(8..).context("a bundle record is cut short")?)?;
         let (_, most) = *commonest.get_or_insert((bundle.kind, bundle.count));
-        let slots: Vec<_> =
-            bundle.slots.iter().map(|(case, slot)| Summary::new(*case, slot, thesaurus)).collect();
+        let slots: Vec<_> = bundle.slots.iter().map(|(case, slot)| Summary::new(*case, slot, thesaurus)).collect();
         let similarities = senses.iter().map(|sense| sense.similarity(&bundle, &slots));
         let nearest = similarities.enumerate().min_by(|a, b| b.1.total_cmp(&a.1));
         let can_start = bundle.count >= SEED.0 && bundle.count as f32 >= SEED.1 * most as f32;
         let can_start = can_start && senses.len() < MOST_FRAMES;
         let cluster = match nearest {
-            Some((index, similarity))
-                if similarity >= if can_start { SAME_SENSE } else { RELATED } =>
-            {
+            Some((index, similarity)) if similarity >= if can_start { SAME_SENSE } else { RELATED } => {
                 &mut senses[index]
             }
             _ if can_start => senses.push_mut(Cluster::default()),
@@ -85,10 +81,7 @@ impl Summary {
         } else {
             let mut centroid = Centroid::default();
             for listed in &slot.nouns {
-                centroid.add(
-                    known(&listed.noun).unwrap_or(&Vector::ZERO),
-                    (listed.count as f32).sqrt(),
-                );
+                centroid.add(known(&listed.noun).unwrap_or(&Vector::ZERO), (listed.count as f32).sqrt());
             }
             centroid.vector()
         };
@@ -113,11 +106,8 @@ struct ClusterSlot {
 impl Cluster {
     /// The similarity of the nouns in the slots that both have, times the agreement of their case patterns.
     fn similarity(&self, bundle: &Bundle, slots: &[Summary]) -> f32 {
-        let rate = |case: Case| {
-            self.slots[case as usize]
-                .as_ref()
-                .map_or(0.0, |s| s.bag.count as f32 / self.count as f32)
-        };
+        let rate =
+            |case: Case| self.slots[case as usize].as_ref().map_or(0.0, |s| s.bag.count as f32 / self.count as f32);
         // 店が開く and 店を開く stay apart: the bundle's closest case has to be a usual one of the frame.
         if rate(bundle.closest) < 0.1 {
             return 0.0;
@@ -153,14 +143,9 @@ impl Cluster {
     }
 
     fn into_frame(self, id: String) -> Frame {
-        let slots =
-            Case::ALL.iter().zip(self.slots).filter_map(|(&case, slot)| Some((case, slot?.bag)));
+        let slots = Case::ALL.iter().zip(self.slots).filter_map(|(&case, slot)| Some((case, slot?.bag)));
         // A case that hardly any example has comes from a wrong attachment or an adjunct.
         let slots = slots.filter(|(case, bag)| *case == Case::Ga || bag.count * 100 >= self.count);
-        Frame {
-            id,
-            count: self.count,
-            slots: slots.map(|(case, bag)| bag.into_slot(case, LISTED)).collect(),
-        }
+        Frame { id, count: self.count, slots: slots.map(|(case, bag)| bag.into_slot(case, LISTED)).collect() }
     }
 }

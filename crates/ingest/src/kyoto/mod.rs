@@ -127,11 +127,7 @@ impl<R: BufRead> Iterator for Reader<R> {
         while self.ready.is_empty() && !self.finished {
             if let Err(error) = self.step() {
                 self.finished = true;
-                return Some(Err(error.context(format!(
-                    "{}:{}",
-                    self.name,
-                    self.xml.get_ref().line
-                ))));
+                return Some(Err(error.context(format!("{}:{}", self.name, self.xml.get_ref().line))));
             }
         }
         self.ready.pop_front().map(Ok)
@@ -147,8 +143,7 @@ impl Entry {
                 Element::Entry
             }
             ("caseframe", Some(Element::Entry)) => {
-                let numbered =
-                    || format!("{}:{}{}", self.headword, self.kind, self.frames.len() + 1);
+                let numbered = || format!("{}:{}{}", self.headword, self.kind, self.frames.len() + 1);
                 self.frame.id = attribute(tag, "id")?.unwrap_or_else(numbered);
                 self.frame.count = frequency(tag)?.unwrap_or(0);
                 Element::Frame
@@ -303,10 +298,7 @@ mod tests {
     fn errors_name_the_line() {
         let error = |xml: &str| format!("{:#}", read(xml).unwrap_err());
         assert!(error(&FILE.replace("\"9\"", "\"many\"")).starts_with("f.xml:6: the frequency"));
-        assert!(
-            error(&FILE.replace("</caseframe></entry>\n<e", "</entry>\n<e"))
-                .starts_with("f.xml:9:")
-        );
+        assert!(error(&FILE.replace("</caseframe></entry>\n<e", "</entry>\n<e")).starts_with("f.xml:9:"));
         assert!(error("<html></html>").contains("not Kyoto case frame XML"));
     }
 

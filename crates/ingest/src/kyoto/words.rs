@@ -16,8 +16,7 @@ pub(super) fn noun(component: &str) -> CompactString {
     if let Some((class, _)) = component.strip_prefix('<').and_then(|rest| rest.split_once('>')) {
         return compact_str::format_compact!("〈{class}〉");
     }
-    let compound: CompactString =
-        component.split('+').filter_map(|part| spellings(part).next()).collect();
+    let compound: CompactString = component.split('+').filter_map(|part| spellings(part).next()).collect();
     normalize(&compound).into()
 }
 
@@ -27,16 +26,14 @@ pub(super) fn headwords(headword: &str, kind: &str) -> Vec<String> {
     let is_noun = kind.starts_with(['名', '判']);
     for part in headword.split('+') {
         let joined = words.iter().flat_map(|word| {
-            spellings(part)
-                .map(move |next| if is_noun { format!("{word}{next}") } else { join(word, next) })
+            spellings(part).map(move |next| if is_noun { format!("{word}{next}") } else { join(word, next) })
         });
         words = joined.take(MOST_ALTERNATIVES).collect();
     }
     for word in &mut words {
         if kind.starts_with('動') && !is_verb(word) && !word.ends_with("ない") {
             word.push_str("する");
-        } else if kind.starts_with('判') || kind.starts_with('形') && !word.ends_with(['い', 'だ'])
-        {
+        } else if kind.starts_with('判') || kind.starts_with('形') && !word.ends_with(['い', 'だ']) {
             word.push('だ');
         }
         *word = normalize(word).into_owned();
@@ -46,9 +43,7 @@ pub(super) fn headwords(headword: &str, kind: &str) -> Vec<String> {
 }
 
 fn spellings(part: &str) -> impl Iterator<Item = &str> {
-    part.split('?')
-        .filter_map(|form| form.split('/').next())
-        .filter(|spelling| !spelling.is_empty())
+    part.split('?').filter_map(|form| form.split('/').next()).filter(|spelling| !spelling.is_empty())
 }
 
 fn is_verb(word: &str) -> bool {
@@ -71,15 +66,10 @@ fn inflected(word: &str, next: &str) -> Inflected {
 
 /// Inflects `word` as the part after it requires.
 fn join(word: &str, next: &str) -> String {
-    let needs_verb = matches!(
-        next,
-        "れる" | "られる" | "せる" | "させる" | "出来る" | "できる" | "もらう" | "貰う"
-    );
+    let needs_verb = matches!(next, "れる" | "られる" | "せる" | "させる" | "出来る" | "できる" | "もらう" | "貰う");
     let mut word = match word {
         "" => return next.to_owned(),
-        _ if is_verb(word)
-            || word.ends_with(['い', 'だ']) && matches!(next, "なる" | "成る" | "する") =>
-        {
+        _ if is_verb(word) || word.ends_with(['い', 'だ']) && matches!(next, "なる" | "成る" | "する") => {
             inflected(word, next)
         }
         _ if needs_verb => inflected(&format!("{word}する"), next),

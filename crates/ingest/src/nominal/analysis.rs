@@ -62,9 +62,7 @@ impl<'a> Head<'a> {
             let mut words: Vec<NounId> = words.collect();
             // A definition ends with what the noun is a kind of, and that is no slot.
             words.pop();
-            defining.extend(
-                words.into_iter().filter(|&word| Some(word) != id).map(|word| (sense, word)),
-            );
+            defining.extend(words.into_iter().filter(|&word| Some(word) != id).map(|word| (sense, word)));
         }
         let categories = id.map_or_default(|id| thesaurus.categories(id));
         Head { thesaurus, categories, kin: KIN.split(' ').any(|kin| kin == noun), defining }
@@ -85,8 +83,7 @@ impl<'a> Head<'a> {
         if modifier.categories.is_agent() {
             return Some(Relation::Possession);
         }
-        let optional =
-            [Category::Time, Category::Place, Category::RelativePlace, Category::Quantity];
+        let optional = [Category::Time, Category::Place, Category::RelativePlace, Category::Quantity];
         if optional.into_iter().any(is) {
             return None;
         }
@@ -98,17 +95,13 @@ impl<'a> Head<'a> {
     fn defined(&self, modifier: NounId) -> Option<Relation> {
         let thesaurus = self.thesaurus;
         let names = |word| {
-            let mut classes =
-                thesaurus.classes(modifier).take(2).map(|class| thesaurus.class_name(class));
+            let mut classes = thesaurus.classes(modifier).take(2).map(|class| thesaurus.class_name(class));
             classes.any(|class| class.trim_matches(['〈', '〉']) == thesaurus.name(word))
         };
         let score = |word| {
             if word == modifier || names(word) { 1.0 } else { thesaurus.similarity(modifier, word) }
         };
-        let scores = self
-            .defining
-            .iter()
-            .map(|&(sense, word)| (score(word), Relation::Defined { sense, word }));
+        let scores = self.defining.iter().map(|&(sense, word)| (score(word), Relation::Defined { sense, word }));
         let (score, relation) = scores.min_by(|a, b| b.0.total_cmp(&a.0))?;
         (score >= MATCH).then_some(relation)
     }

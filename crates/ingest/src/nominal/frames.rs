@@ -32,15 +32,11 @@ impl Group {
     fn absorb(&mut self, other: Group) {
         self.count += other.count;
         self.centroid.add(&other.centroid.vector(), (other.count as f32).sqrt());
-        other
-            .nouns
-            .into_iter()
-            .for_each(|(noun, count)| *self.nouns.entry(noun).or_default() += count);
+        other.nouns.into_iter().for_each(|(noun, count)| *self.nouns.entry(noun).or_default() += count);
     }
 
     fn into_slot(self, name: String) -> Slot {
-        let mut nouns: Vec<_> =
-            self.nouns.into_iter().map(|(noun, count)| NounCount { noun, count }).collect();
+        let mut nouns: Vec<_> = self.nouns.into_iter().map(|(noun, count)| NounCount { noun, count }).collect();
         nouns.sort_by_cached_key(|listed| (Reverse(listed.count), tsugi_core::hash(&listed.noun)));
         nouns.truncate(LISTED);
         Slot { case: name.into(), count: self.count, nouns }
@@ -57,9 +53,7 @@ pub fn build(noun: &str, modifiers: &[(Modifier, u64)], thesaurus: &Thesaurus) -
         let group = groups.entry(relation).or_default();
         group.count += count;
         *group.nouns.entry(modifier.noun.clone()).or_default() += count;
-        group
-            .centroid
-            .add(id.map_or(&Vector::ZERO, |id| thesaurus.vector(id)), (*count as f32).sqrt());
+        group.centroid.add(id.map_or(&Vector::ZERO, |id| thesaurus.vector(id)), (*count as f32).sqrt());
     }
     let total: u64 = groups.values().map(|group| group.count).sum();
     if total < FEWEST_EXAMPLES {
@@ -94,17 +88,13 @@ pub fn build(noun: &str, modifiers: &[(Modifier, u64)], thesaurus: &Thesaurus) -
 /// Merges the groups that are alike, and keeps the common ones, commonest first. The rest make one more slot.
 fn obligatory(groups: BTreeMap<Relation, Group>, total: u64) -> Vec<(Relation, Group)> {
     let mut groups: Vec<_> = groups.into_iter().collect();
-    groups.sort_by_key(|(relation, group)| {
-        (matches!(relation, Relation::Classed(_)), Reverse(group.count))
-    });
+    groups.sort_by_key(|(relation, group)| (matches!(relation, Relation::Classed(_)), Reverse(group.count)));
     let open = |relation| matches!(relation, Relation::Defined { .. } | Relation::Classed(_));
     let mut slots: Vec<(Relation, Group, Vector)> = Vec::new();
     for (relation, group) in groups {
         let vector = group.centroid.vector();
         let alike = slots.iter_mut().filter(|(own, ..)| open(*own) && open(relation));
-        let nearest = alike
-            .map(|(_, slot, own)| (own.cosine(&vector), slot))
-            .min_by(|a, b| b.0.total_cmp(&a.0));
+        let nearest = alike.map(|(_, slot, own)| (own.cosine(&vector), slot)).min_by(|a, b| b.0.total_cmp(&a.0));
         match nearest {
             Some((similarity, slot)) if similarity >= SAME_SLOT => slot.absorb(group),
             _ => slots.push((relation, group, vector)),
@@ -114,11 +104,7 @@ fn obligatory(groups: BTreeMap<Relation, Group>, total: u64) -> Vec<(Relation, G
     let (mut kept, mut rest) = (Vec::new(), Group::default());
     for (relation, group, _) in slots {
         let common = group.count * OBLIGATORY >= total && kept.len() < MOST_SLOTS;
-        if common && relation != Relation::Other {
-            kept.push((relation, group))
-        } else {
-            rest.absorb(group)
-        }
+        if common && relation != Relation::Other { kept.push((relation, group)) } else { rest.absorb(group) }
     }
     kept.extend((rest.count * OBLIGATORY >= total).then_some((Relation::Other, rest)));
     kept
@@ -137,20 +123,13 @@ mod tests {
     }
 
     fn thesaurus() -> Thesaurus {
-        let class = |name: &str| ClassSource {
-            name: name.into(),
-            parent: None,
-            categories: Categories::default(),
-        };
+        let class = |name: &str| ClassSource { name: name.into(), parent: None, categories: Categories::default() };
         let noun = |name: &str, category, class, definitions: &[&str]| NounSource {
             name: name.into(),
             categories: only(category),
             class,
             vector: None,
-            definitions: definitions
-                .iter()
-                .map(|words| words.split(' ').map(String::from).collect())
-                .collect(),
+            definitions: definitions.iter().map(|words| words.split(' ').map(String::from).collect()).collect(),
         };
         let mut nouns = vec![
             noun("コーチ", Category::Person, None, &["競技 人"]),
@@ -158,10 +137,8 @@ mod tests {
             noun("野球", Category::Abstract, Some(0), &[]),
             noun("机", Category::Artifact, Some(1), &[]),
         ];
-        nouns.extend(
-            ["競技", "人", "家具", "箱", "預金", "行為"]
-                .map(|name| noun(name, Category::Abstract, None, &[])),
-        );
+        nouns
+            .extend(["競技", "人", "家具", "箱", "預金", "行為"].map(|name| noun(name, Category::Abstract, None, &[])));
         let file = tsugi_thesaurus::write(&[class("〈競技〉"), class("〈家具〉")], &nouns);
         Thesaurus::new(&Model::new(Bytes::copy_of("a thesaurus", &file)).unwrap()).unwrap()
     }
@@ -173,29 +150,19 @@ mod tests {
         };
         let frames = build(noun, &modifiers.iter().map(modifier).collect::<Vec<_>>(), &thesaurus());
         let slot = |slot: &Slot| format!("{}={}", slot.case, slot.nouns[0].noun);
-        frames
-            .iter()
-            .map(|frame| frame.slots.iter().map(slot).collect::<Vec<_>>().join(" "))
-            .collect()
+        frames.iter().map(|frame| frame.slots.iter().map(slot).collect::<Vec<_>>().join(" ")).collect()
     }
 
     #[test]
     fn a_coach_needs_a_sport_and_a_team_but_no_time() {
-        let modifiers = [
-            ("野球", Category::Abstract, 3),
-            ("球団", Category::Organization, 2),
-            ("昔", Category::Time, 9),
-        ];
+        let modifiers =
+            [("野球", Category::Abstract, 3), ("球団", Category::Organization, 2), ("昔", Category::Time, 9)];
         assert_eq!(frames("コーチ", &modifiers), ["[競技]=野球 所属=球団"]);
     }
 
     #[test]
     fn each_definition_in_use_makes_a_frame() {
-        let modifiers = [
-            ("机", Category::Artifact, 5),
-            ("預金", Category::Money, 2),
-            ("父", Category::Person, 1),
-        ];
+        let modifiers = [("机", Category::Artifact, 5), ("預金", Category::Money, 2), ("父", Category::Person, 1)];
         assert_eq!(frames("引き出し", &modifiers), ["[家具]=机 所有=父", "[預金]=預金"]);
     }
 

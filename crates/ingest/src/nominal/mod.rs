@@ -67,15 +67,9 @@ pub(crate) fn open(context: &Context, sides: &dyn Sides) -> Result<Box<dyn Stage
             return Ok(());
         }
         let mut modifiers = commonest(values)?;
-        modifiers.retain(|(modifier, _)| {
-            modifier.noun.starts_with('〈') || vocabulary.may_store(&modifier.noun)
-        });
+        modifiers.retain(|(modifier, _)| modifier.noun.starts_with('〈') || vocabulary.may_store(&modifier.noun));
         let frames = frames::build(noun, &modifiers, &thesaurus);
-        if frames.is_empty() {
-            Ok(())
-        } else {
-            output.emit(FRAMES, key, &postcard::to_stdvec(&frames)?)
-        }
+        if frames.is_empty() { Ok(()) } else { output.emit(FRAMES, key, &postcard::to_stdvec(&frames)?) }
     }))
 }
 

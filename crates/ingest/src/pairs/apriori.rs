@@ -23,26 +23,19 @@ impl Item<'_> {
     /// Whether one pair can have both: a slot has one noun, a noun is named once, and a class stands alone.
     fn goes_with(&self, other: &Item) -> bool {
         let both_nouns = self.level == Level::Noun && other.level == Level::Noun;
-        self.term != other.term
-            && (self.side != other.side || self.case != other.case && both_nouns)
+        self.term != other.term && (self.side != other.side || self.case != other.case && both_nouns)
     }
 }
 
 /// Every item set that `min_support` transactions hold, the empty one included, with the positions of those
 /// transactions. A transaction's items are sorted and distinct, and so are a set's.
-pub fn frequent_sets<'a>(
-    transactions: &[&[Item<'a>]],
-    min_support: usize,
-) -> BTreeMap<Vec<Item<'a>>, Vec<usize>> {
+pub fn frequent_sets<'a>(transactions: &[&[Item<'a>]], min_support: usize) -> BTreeMap<Vec<Item<'a>>, Vec<usize>> {
     let mut frequent = BTreeMap::new();
     let mut level = vec![(Vec::new(), (0..transactions.len()).collect::<Vec<_>>())];
     level.retain(|(_, holders)| holders.len() >= min_support);
     while !level.is_empty() {
         frequent.extend(level.iter().cloned());
-        level = level
-            .iter()
-            .flat_map(|(set, holders)| grow(set, holders, transactions, &frequent))
-            .collect();
+        level = level.iter().flat_map(|(set, holders)| grow(set, holders, transactions, &frequent)).collect();
         level.retain(|(_, holders)| holders.len() >= min_support);
     }
     frequent
@@ -64,12 +57,9 @@ fn grow<'a>(
         additions.extend(transactions[holder].iter().filter(fits).map(|&item| (item, holder)));
     }
     additions.sort_unstable();
-    let grown =
-        additions.chunk_by(|a, b| a.0 == b.0).map(|same| ([set, &[same[0].0]].concat(), same));
+    let grown = additions.chunk_by(|a, b| a.0 == b.0).map(|same| ([set, &[same[0].0]].concat(), same));
     grown
-        .filter(|(grown, _)| {
-            (0..set.len()).all(|left_out| frequent.contains_key(&without(grown, left_out)))
-        })
+        .filter(|(grown, _)| (0..set.len()).all(|left_out| frequent.contains_key(&without(grown, left_out))))
         .map(|(grown, same)| (grown, same.iter().map(|&(_, holder)| holder).collect()))
         .collect()
 }
@@ -86,8 +76,7 @@ mod tests {
     #[test]
     fn finds_the_sets_with_enough_support() {
         let item = |side, case, term| Item { side, case, level: Level::Noun, term };
-        let (stamp, letter, post) =
-            (item(0, Case::Wo, "切手"), item(0, Case::Ni, "手紙"), item(1, Case::Ni, "ポスト"));
+        let (stamp, letter, post) = (item(0, Case::Wo, "切手"), item(0, Case::Ni, "手紙"), item(1, Case::Ni, "ポスト"));
         let sets = frequent_sets(&[&[stamp, post], &[stamp, letter, post], &[stamp], &[]], 2);
         let expected = [
             (vec![], vec![0, 1, 2, 3]),

@@ -22,16 +22,12 @@ impl Features {
     pub fn new(candidate: &Candidate, corpus: &Corpus, group: &Group) -> Features {
         let rows = candidate.rows(group);
         let count = candidate.holders.len() as f32;
-        let share = |test: &dyn Fn(&Row) -> bool| {
-            rows.clone().filter(|row| test(row)).count() as f32 / count
-        };
+        let share = |test: &dyn Fn(&Row) -> bool| rows.clone().filter(|row| test(row)).count() as f32 / count;
         let sources = sources(rows.clone()) as f32;
         let sides = candidate.sides();
         let occurrences = [0, 1].map(|position| {
             let side = sides[position];
-            (corpus.occurrences(group.predicates[side], side, position, &candidate.items)
-                * group.sampled)
-                .max(count)
+            (corpus.occurrences(group.predicates[side], side, position, &candidate.items) * group.sampled).max(count)
         });
         let total = (corpus.totals.clause_pairs as f32 + BACKGROUND) * group.sampled;
         let expected = occurrences[0] * occurrences[1] / total;
@@ -61,9 +57,7 @@ impl Features {
             let rate = |case| corpus.events.get(slot_key(predicate, Some(case))).all as f32 / all;
             let bare = f32::from(items().next().is_none());
             let omitted = |row: &Row, wanted: &dyn Fn(Case, &super::item::Filler) -> bool| {
-                row.fillers[side]
-                    .iter()
-                    .any(|(case, filler)| has(*case) == 0.0 && wanted(*case, filler))
+                row.fillers[side].iter().any(|(case, filler)| has(*case) == 0.0 && wanted(*case, filler))
             };
             let generality = ln(all * 1e6 / (corpus.totals.clause_pairs as f32 + BACKGROUND));
             features.extend([
@@ -80,18 +74,10 @@ impl Features {
                 rate(Case::Ga) * (1.0 - has(Case::Ga)),
                 rate(Case::Wo) * (1.0 - has(Case::Wo)),
                 rate(Case::Ni) * (1.0 - has(Case::Ni)),
-                share(&|row| {
-                    omitted(row, &|case, filler| {
-                        case == Case::Ga && !filler.is_agent && filler.is_common()
-                    })
-                }),
+                share(&|row| omitted(row, &|case, filler| case == Case::Ga && !filler.is_agent && filler.is_common())),
                 share(&|row| omitted(row, &|case, _| case == Case::Wo)),
                 share(&|row| omitted(row, &|case, _| case != Case::Ga && case != Case::Wo)),
-                share(&|row| {
-                    row.fillers[side]
-                        .iter()
-                        .any(|(case, filler)| has(*case) > 0.0 && filler.modified)
-                }),
+                share(&|row| row.fillers[side].iter().any(|(case, filler)| has(*case) > 0.0 && filler.modified)),
                 share(&|row| row.transaction.clauses[side].kind == PredicateKind::Adjective),
                 share(&|row| row.transaction.clauses[side].kind == PredicateKind::VerbalNoun),
                 share(&|row| row.transaction.clauses[side].negated),
@@ -111,13 +97,7 @@ impl Features {
         if let Some(path) = std::env::var_os("TSUGI_CANDIDATES") {
             let [first, second] = candidate.events(group);
             let line = format!("{first}\t{second}\t{}\t{:.3?}\n", candidate.holders.len(), self.0);
-            std::fs::File::options()
-                .append(true)
-                .create(true)
-                .open(path)
-                .unwrap()
-                .write_all(line.as_bytes())
-                .unwrap();
+            std::fs::File::options().append(true).create(true).open(path).unwrap().write_all(line.as_bytes()).unwrap();
         }
         (score > 4.5).then_some(score)
     }

@@ -35,8 +35,7 @@ pub enum Level {
 impl<'a> Filler<'a> {
     /// The arguments of a predicate that can tell one event from another.
     pub fn all(predicate: &'a Predicate) -> Vec<Filler<'a>> {
-        let fillers =
-            predicate.arguments.iter().filter(|argument| argument.reliable || argument.adjacent);
+        let fillers = predicate.arguments.iter().filter(|argument| argument.reliable || argument.adjacent);
         let fillers = fillers.filter_map(|argument| {
             let case = match argument.marker {
                 // 学校へ行く and 学校に行く are one event.
@@ -65,18 +64,12 @@ impl<'a> Filler<'a> {
     }
 
     /// The ways to name it, from the narrowest to the widest.
-    pub fn terms(
-        &self,
-        thesaurus: &'a Thesaurus,
-    ) -> impl Iterator<Item = (&'a str, Level)> + use<'a> {
-        let nouns = [self.compound, self.head]
-            .map(|noun| (self.is_common() && !noun.is_empty()).then_some(noun));
+    pub fn terms(&self, thesaurus: &'a Thesaurus) -> impl Iterator<Item = (&'a str, Level)> + use<'a> {
+        let nouns = [self.compound, self.head].map(|noun| (self.is_common() && !noun.is_empty()).then_some(noun));
         let known = nouns.into_iter().flatten().find_map(|noun| thesaurus.noun(noun));
         let classes = move || known.into_iter().flat_map(|noun| thesaurus.classes(noun));
         let wider = (1 - classes().count() as i8)..;
-        let classes = classes()
-            .zip(wider)
-            .map(|(class, wider)| (thesaurus.class_name(class), Level::Class(wider)));
+        let classes = classes().zip(wider).map(|(class, wider)| (thesaurus.class_name(class), Level::Class(wider)));
         nouns.into_iter().flatten().map(|noun| (noun, Level::Noun)).chain(classes)
     }
 
@@ -92,13 +85,9 @@ impl<'a> Filler<'a> {
             let vacant = |case: &Case| others.iter().all(|other| other.case != Some(*case));
             self.terms(thesaurus).find_map(|(term, _)| {
                 let count = |case| events.get(term_key(predicate, Some(case), term)).all;
-                let likeliest = [Case::Wo, Case::Ga]
-                    .into_iter()
-                    .filter(vacant)
-                    .max_by_key(|&case| count(case))?;
+                let likeliest = [Case::Wo, Case::Ga].into_iter().filter(vacant).max_by_key(|&case| count(case))?;
                 // A noun that is usually in another case is left alone: 家に帰る does not make 家が帰る of 家は帰る.
-                (count(likeliest) > 0)
-                    .then(|| (count(likeliest) * 3 >= count(Case::Ni)).then_some(likeliest))
+                (count(likeliest) > 0).then(|| (count(likeliest) * 3 >= count(Case::Ni)).then_some(likeliest))
             })?
         })
     }
@@ -120,20 +109,13 @@ pub fn joint_key(predicate: EventKey, a: &str, b: &str) -> EventKey {
 }
 
 /// Visits the key of every event that a clause is an instance of.
-pub fn event_keys(
-    predicate: &str,
-    fillers: &[Filler],
-    thesaurus: &Thesaurus,
-    mut visit: impl FnMut(EventKey),
-) {
+pub fn event_keys(predicate: &str, fillers: &[Filler], thesaurus: &Thesaurus, mut visit: impl FnMut(EventKey)) {
     let predicate = EventKey::new(predicate);
     visit(predicate);
     for (index, filler) in fillers.iter().enumerate() {
         visit(slot_key(predicate, filler.case));
         filler.terms(thesaurus).for_each(|(term, _)| visit(term_key(predicate, filler.case, term)));
-        if let Some(before) =
-            fillers[..index].last().filter(|before| before.is_common() && filler.is_common())
-        {
+        if let Some(before) = fillers[..index].last().filter(|before| before.is_common() && filler.is_common()) {
             visit(joint_key(predicate, before.compound, filler.compound));
         }
     }

@@ -4,9 +4,7 @@ use anyhow::{Context as _, Result};
 use tsugi_core::Case;
 use tsugi_flow::{Output, Sides, Stage, Values};
 
-use super::{
-    apriori::Item, item::Filler, select::select, support::Support, transaction::Transaction,
-};
+use super::{apriori::Item, item::Filler, select::select, support::Support, transaction::Transaction};
 use crate::{
     Totals, Vocabulary,
     counts::{EventCounts, EventKey},
@@ -81,34 +79,22 @@ fn split(record: &[u8]) -> Result<(u64, &[u8])> {
 }
 
 impl Corpus {
-    fn mine(
-        &self,
-        predicates: [&str; 2],
-        values: &mut dyn Values,
-        output: &mut dyn Output,
-    ) -> Result<()> {
+    fn mine(&self, predicates: [&str; 2], values: &mut dyn Values, output: &mut dyn Output) -> Result<()> {
         let mut records = Records { values, last_hash: None };
         let (mut sample, mut ends) = (Vec::new(), vec![0]);
         while sample.len() < SAMPLE_BYTES && records.read(&mut sample)? {
             ends.push(sample.len());
         }
         let is_frequent = ends.len() as u64 > self.context.settings.min_support;
-        if !is_frequent || !predicates.iter().all(|predicate| self.vocabulary.may_store(predicate))
-        {
+        if !is_frequent || !predicates.iter().all(|predicate| self.vocabulary.may_store(predicate)) {
             return Ok(());
         }
-        let rows =
-            ends.array_windows().map(|&[start, end]| self.row(predicates, &sample[start..end]));
-        let last_hash =
-            records.last_hash.filter(|_| sample.len() >= SAMPLE_BYTES).unwrap_or(u64::MAX);
-        let group = Group {
-            predicates,
-            rows: rows.collect::<Result<_>>()?,
-            sampled: last_hash as f32 / u64::MAX as f32,
-        };
+        let rows = ends.array_windows().map(|&[start, end]| self.row(predicates, &sample[start..end]));
+        let last_hash = records.last_hash.filter(|_| sample.len() >= SAMPLE_BYTES).unwrap_or(u64::MAX);
+        let group =
+            Group { predicates, rows: rows.collect::<Result<_>>()?, sampled: last_hash as f32 / u64::MAX as f32 };
 
-        let mut supports: Vec<Support> =
-            select(self, &group).into_iter().map(Support::new).collect();
+        let mut supports: Vec<Support> = select(self, &group).into_iter().map(Support::new).collect();
         supports.iter_mut().for_each(|support| support.add_sample(&group.rows));
         let mut record = Vec::new();
         while !supports.is_empty() && records.read(&mut record)? {
@@ -129,21 +115,14 @@ impl Corpus {
         let transaction: Transaction = postcard::from_bytes(transaction)?;
         let thesaurus = &self.context.thesaurus;
         let fillers: [Vec<_>; 2] = [0, 1].map(|side| {
-            let (predicate, all) =
-                (EventKey::new(predicates[side]), &transaction.clauses[side].fillers);
-            let case =
-                |filler: &Filler<'a>| filler.recover_case(predicate, all, &self.events, thesaurus);
+            let (predicate, all) = (EventKey::new(predicates[side]), &transaction.clauses[side].fillers);
+            let case = |filler: &Filler<'a>| filler.recover_case(predicate, all, &self.events, thesaurus);
             all.iter().filter_map(|filler| Some((case(filler)?, *filler))).collect()
         });
         let mut items = Vec::new();
         for (side, fillers) in fillers.iter().enumerate() {
             for &(case, filler) in fillers {
-                items.extend(filler.terms(thesaurus).map(|(term, level)| Item {
-                    side,
-                    case,
-                    level,
-                    term,
-                }));
+                items.extend(filler.terms(thesaurus).map(|(term, level)| Item { side, case, level, term }));
             }
         }
         items.sort_unstable();
@@ -155,11 +134,7 @@ impl Corpus {
     /// boundaries, so stretches of it stand in; and in a tiny one every sentence counts.
     fn source(&self, transaction: &Transaction, sentence: u64) -> u64 {
         match self.totals {
-            Totals { documents: documents @ 20.., sentences, .. }
-                if sentences / documents <= 5000 =>
-            {
-                transaction.work
-            }
+            Totals { documents: documents @ 20.., sentences, .. } if sentences / documents <= 5000 => transaction.work,
             Totals { sentences: 20_000.., .. } => transaction.stretch,
             _ => sentence,
         }

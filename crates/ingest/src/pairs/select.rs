@@ -65,19 +65,11 @@ pub fn select<'a>(corpus: &'a Corpus, group: &'a Group) -> Vec<Candidate<'a>> {
     let mut candidates = Vec::new();
     for (items, holders) in &sets {
         for reversed in [false, true] {
-            let along = holders
-                .iter()
-                .filter(|&&holder| group.rows[holder].transaction.reversed == reversed);
+            let along = holders.iter().filter(|&&holder| group.rows[holder].transaction.reversed == reversed);
             let along: Vec<usize> = along.copied().collect();
             if along.len() >= min_support {
                 let contrary = holders.len() - along.len();
-                candidates.push(Candidate {
-                    items: items.clone(),
-                    reversed,
-                    holders: along,
-                    contrary,
-                    score: 0.0,
-                });
+                candidates.push(Candidate { items: items.clone(), reversed, holders: along, contrary, score: 0.0 });
             }
         }
     }
@@ -92,14 +84,11 @@ pub fn select<'a>(corpus: &'a Corpus, group: &'a Group) -> Vec<Candidate<'a>> {
     candidates.retain_mut(|candidate| {
         let unexplained = candidate.holders.iter().filter(|&&holder| !explained[holder]);
         let unexplained = unexplained.map(|&holder| &group.rows[holder]);
-        let is_new =
-            unexplained.clone().count() as f32 >= UNEXPLAINED * candidate.holders.len() as f32;
+        let is_new = unexplained.clone().count() as f32 >= UNEXPLAINED * candidate.holders.len() as f32;
         let keep = is_new
             && sources(unexplained) >= min_sources
-            && (0..candidate.items.len())
-                .all(|index| earns_its_place(index, candidate, &sets, corpus, group));
-        let Some(score) =
-            keep.then(|| Features::new(candidate, corpus, group).score(candidate, group)).flatten()
+            && (0..candidate.items.len()).all(|index| earns_its_place(index, candidate, &sets, corpus, group));
+        let Some(score) = keep.then(|| Features::new(candidate, corpus, group).score(candidate, group)).flatten()
         else {
             return false;
         };
@@ -119,29 +108,21 @@ fn earns_its_place(
     group: &Group,
 ) -> bool {
     let (item, rest) = (&candidate.items[index], without(&candidate.items, index));
-    let along = sets[&rest]
-        .iter()
-        .filter(|&&holder| group.rows[holder].transaction.reversed == candidate.reversed);
+    let along = sets[&rest].iter().filter(|&&holder| group.rows[holder].transaction.reversed == candidate.reversed);
     let share = candidate.holders.len() as f32 / along.count() as f32;
     let position = usize::from((item.side == 1) != candidate.reversed);
-    let occurrences =
-        |items| corpus.occurrences(group.predicates[item.side], item.side, position, items);
+    let occurrences = |items| corpus.occurrences(group.predicates[item.side], item.side, position, items);
     let strengthening = share * occurrences(&rest) / occurrences(&candidate.items);
     if item.level != Level::Noun {
         let members = members(item, candidate.rows(group), corpus);
-        let is_varied =
-            members.len() >= CLASS_MEMBERS && members[0].1 * 5 <= candidate.holders.len() * 3;
+        let is_varied = members.len() >= CLASS_MEMBERS && members[0].1 * 5 <= candidate.holders.len() * 3;
         return is_varied && share >= 0.15 && strengthening >= STRENGTHENING;
     }
     // 家が for 〈人〉が would be one subject among many, but 雨が is what 降る means.
     let is_optional = rest.iter().any(|other| other.side == item.side)
         || matches!(item.case, Case::De | Case::To)
         || item.case == Case::Ga && candidate.rows(group).any(|row| is_agent(row, item));
-    let needed = if is_optional {
-        share >= 0.5
-    } else {
-        strengthening >= 1.0 && share >= 0.02 || share >= 0.3
-    };
+    let needed = if is_optional { share >= 0.5 } else { strengthening >= 1.0 && share >= 0.02 || share >= 0.3 };
     corpus.vocabulary.may_store(item.term) && needed
 }
 
@@ -151,13 +132,7 @@ fn is_agent(row: &Row, item: &Item) -> bool {
 
 impl Corpus {
     /// The number of clause pairs in which one side's event comes first (position 0) or second (1).
-    pub fn occurrences(
-        &self,
-        predicate: &str,
-        side: usize,
-        position: usize,
-        items: &[Item],
-    ) -> f32 {
+    pub fn occurrences(&self, predicate: &str, side: usize, position: usize, items: &[Item]) -> f32 {
         let predicate = EventKey::new(predicate);
         let paired = |key| self.events.get(key).paired[position] as f32;
         let mut own = items.iter().filter(|item| item.side == side);
@@ -168,9 +143,7 @@ impl Corpus {
                 let key = |case| term_key(predicate, case, only.term);
                 let overt = |case| self.events.get(key(Some(case))).all as f32;
                 let recovered = match only.case {
-                    Case::Ga | Case::Wo => {
-                        (overt(only.case) + 0.5) / (overt(Case::Ga) + overt(Case::Wo) + 0.5)
-                    }
+                    Case::Ga | Case::Wo => (overt(only.case) + 0.5) / (overt(Case::Ga) + overt(Case::Wo) + 0.5),
                     _ => 0.0,
                 };
                 paired(key(Some(only.case))) + recovered * paired(key(None))

@@ -36,9 +36,7 @@ impl<'a> Support<'a> {
 
     pub fn add_if_held(&mut self, row: &Row) {
         let holds = |item: &Item| row.items.iter().any(|held| held == item);
-        if row.transaction.reversed == self.candidate.reversed
-            && self.candidate.items.iter().all(holds)
-        {
+        if row.transaction.reversed == self.candidate.reversed && self.candidate.items.iter().all(holds) {
             self.add(row);
         }
     }
@@ -46,9 +44,7 @@ impl<'a> Support<'a> {
     fn add(&mut self, row: &Row) {
         self.relations[row.transaction.relation] += 1;
         let (documents, _) = row.transaction.documents.as_chunks();
-        documents
-            .iter()
-            .for_each(|&document| self.documents.extend(&[u64::from_le_bytes(document)]));
+        documents.iter().for_each(|&document| self.documents.extend(&[u64::from_le_bytes(document)]));
     }
 
     pub fn into_entry(mut self, corpus: &Corpus, group: &Group) -> Entry {
@@ -81,21 +77,15 @@ impl<'a> Support<'a> {
 }
 
 /// The nouns that stand for a class item in these rows, with their counts, commonest first.
-pub fn members<'a>(
-    item: &Item,
-    rows: impl Iterator<Item = &'a Row<'a>>,
-    corpus: &'a Corpus,
-) -> Vec<(&'a str, usize)> {
+pub fn members<'a>(item: &Item, rows: impl Iterator<Item = &'a Row<'a>>, corpus: &'a Corpus) -> Vec<(&'a str, usize)> {
     let fillers = rows.flat_map(|row| &row.fillers[item.side]);
     let fillers = fillers.filter(|(case, filler)| {
-        *case == item.case
-            && filler.terms(&corpus.context.thesaurus).any(|(term, _)| term == item.term)
+        *case == item.case && filler.terms(&corpus.context.thesaurus).any(|(term, _)| term == item.term)
     });
     let mut nouns: Vec<_> = fillers.map(|(_, filler)| filler.compound).collect();
     nouns.retain(|noun| corpus.vocabulary.may_store(noun));
     nouns.sort_unstable();
-    let mut counted: Vec<_> =
-        nouns.chunk_by(|a, b| a == b).map(|same| (same[0], same.len())).collect();
+    let mut counted: Vec<_> = nouns.chunk_by(|a, b| a == b).map(|same| (same[0], same.len())).collect();
     counted.sort_by_key(|&(_, count)| Reverse(count));
     counted
 }

@@ -80,35 +80,20 @@ pub struct Across {
 
 /// The pair that a sentence makes with the main clause before it, if any.
 pub fn across_sentences(earlier: &Predicate, structure: &Structure) -> Option<Across> {
-    let across = |predicate, relation, evidence, backward| Across {
-        predicate,
-        relation,
-        evidence,
-        backward,
-    };
+    let across = |predicate, relation, evidence, backward| Across { predicate, relation, evidence, backward };
     let across = match structure.connective {
-        Some(Connective::Follows(relation, predicate)) => {
-            across(predicate, relation, Evidence::Connective, false)
-        }
-        Some(Connective::Explains) => {
-            across(structure.main?, Relation::Cause, Evidence::Connective, true)
-        }
+        Some(Connective::Follows(relation, predicate)) => across(predicate, relation, Evidence::Connective, false),
+        Some(Connective::Explains) => across(structure.main?, Relation::Cause, Evidence::Connective, true),
         Some(Connective::Turns) => return None,
         None => {
             // With no connective, only two plain actions in one tense read as one after the other.
-            let predicate =
-                structure.pairs.iter().map(|pair| pair.first).chain(structure.main).min()?;
-            let (later, main) =
-                (&structure.predicates[predicate], &structure.predicates[structure.main?]);
+            let predicate = structure.pairs.iter().map(|pair| pair.first).chain(structure.main).min()?;
+            let (later, main) = (&structure.predicates[predicate], &structure.predicates[structure.main?]);
             let acts = |p: &Predicate| {
-                p.kind == PredicateKind::Verb
-                    && p.modality == Modality::Statement
-                    && !p.negated
-                    && !p.progressive
+                p.kind == PredicateKind::Verb && p.modality == Modality::Statement && !p.negated && !p.progressive
             };
             let narrated = acts(earlier) && acts(later) && acts(main) && earlier.past == main.past;
-            narrated
-                .then(|| across(predicate, Relation::Sequence, Evidence::Neighbouring, false))?
+            narrated.then(|| across(predicate, Relation::Sequence, Evidence::Neighbouring, false))?
         }
     };
     are_events(earlier, &structure.predicates[across.predicate]).then_some(across)
@@ -146,39 +131,21 @@ struct Found<'a> {
 impl<'a> TransactionCollector<'a> {
     pub fn new(thesaurus: &'a Thesaurus) -> Self {
         let events = Tally::new(EVENT_COUNTS);
-        TransactionCollector {
-            thesaurus,
-            events,
-            clause_pairs: 0,
-            key: Vec::new(),
-            value: Vec::new(),
-        }
+        TransactionCollector { thesaurus, events, clause_pairs: 0, key: Vec::new(), value: Vec::new() }
     }
 
     fn count(&mut self, predicate: &Predicate, count: EventCount) {
         let fillers = Filler::all(predicate);
-        event_keys(&predicate.printed, &fillers, self.thesaurus, |key| {
-            self.events.add(key.0, count)
-        });
+        event_keys(&predicate.printed, &fillers, self.thesaurus, |key| self.events.add(key.0, count));
     }
 
-    fn emit(
-        &mut self,
-        found: Found,
-        sentence: &Observation,
-        output: &mut dyn Output,
-    ) -> Result<()> {
+    fn emit(&mut self, found: Found, sentence: &Observation, output: &mut dyn Output) -> Result<()> {
         let [first, second] = found.predicates;
         let reversed = first.printed > second.printed;
         let predicates = if reversed { [second, first] } else { [first, second] };
-        let gap = first
-            .bytes
-            .start
-            .max(second.bytes.start)
-            .saturating_sub(first.bytes.end.min(second.bytes.end));
+        let gap = first.bytes.start.max(second.bytes.start).saturating_sub(first.bytes.end.min(second.bytes.end));
         let is_short = found.before.len() + sentence.text.len() <= LONGEST_EXAMPLE;
-        let documents: Vec<_> =
-            sentence.documents.iter().map(|document| document.to_le_bytes()).collect();
+        let documents: Vec<_> = sentence.documents.iter().map(|document| document.to_le_bytes()).collect();
         let transaction = Transaction {
             evidence: found.evidence,
             reversed,
@@ -218,11 +185,7 @@ impl Collector for TransactionCollector<'_> {
                 counts[pair.first].paired[0] += 1;
                 counts[pair.second].paired[1] += 1;
                 let (relation, evidence) = (pair.relation, evidence(pair));
-                self.emit(
-                    Found { predicates: [first, second], relation, evidence, before: "" },
-                    sentence,
-                    output,
-                )?;
+                self.emit(Found { predicates: [first, second], relation, evidence, before: "" }, sentence, output)?;
             }
         }
         if let Some(previous) = sentence.previous
@@ -232,16 +195,9 @@ impl Collector for TransactionCollector<'_> {
         {
             let later = &predicates[predicate];
             counts[predicate].paired[usize::from(!backward)] += 1;
-            self.count(
-                earlier,
-                EventCount { all: 0, paired: if backward { [0, 1] } else { [1, 0] } },
-            );
+            self.count(earlier, EventCount { all: 0, paired: if backward { [0, 1] } else { [1, 0] } });
             let predicates = if backward { [later, earlier] } else { [earlier, later] };
-            self.emit(
-                Found { predicates, relation, evidence, before: previous.text },
-                sentence,
-                output,
-            )?;
+            self.emit(Found { predicates, relation, evidence, before: previous.text }, sentence, output)?;
         }
         for (predicate, count) in predicates.iter().zip(counts) {
             if predicate.kind != PredicateKind::Copula {
@@ -252,8 +208,7 @@ impl Collector for TransactionCollector<'_> {
     }
 
     fn flush(&mut self, output: &mut dyn Output) -> Result<()> {
-        Totals { clause_pairs: std::mem::take(&mut self.clause_pairs), ..Totals::default() }
-            .emit(output)?;
+        Totals { clause_pairs: std::mem::take(&mut self.clause_pairs), ..Totals::default() }.emit(output)?;
         self.events.flush(output)
     }
 }

@@ -18,8 +18,7 @@ impl Workspace {
     pub fn import_frames(&self, word: &str, mut frames: Vec<Frame>) -> Result<()> {
         let known = self.frames.get(word)?;
         frames.extend(known.as_deref().map(unpack).transpose()?.into_iter().flatten());
-        frames
-            .sort_by_cached_key(|f| (f.id.clone(), Reverse(f.count), postcard::to_stdvec(f).ok()));
+        frames.sort_by_cached_key(|f| (f.id.clone(), Reverse(f.count), postcard::to_stdvec(f).ok()));
         frames.dedup_by(|a, b| a.id == b.id);
         frames.sort_by_key(|frame| (Reverse(frame.count), frame.id.len()));
         let record = zstd::encode_all(&postcard::to_stdvec(&frames)?[..], 3)?;
@@ -41,9 +40,7 @@ impl Workspace {
     pub fn imported_stamp(&self) -> Result<Option<u64>> {
         self.frames.iter().try_fold(None, |stamp: Option<u64>, row| {
             let (word, record) = row?;
-            Ok(Some(hash(
-                [stamp.unwrap_or(0), hash(word), hash(record)].map(u64::to_le_bytes).as_flattened(),
-            )))
+            Ok(Some(hash([stamp.unwrap_or(0), hash(word), hash(record)].map(u64::to_le_bytes).as_flattened())))
         })
     }
 }

@@ -68,19 +68,14 @@ impl Index {
         let keys = |(): &mut (), (segment, label): (u32, &Label)| {
             progress(0)?;
             let passages = workspace.segment(label)?.passages()?;
-            let rows =
-                passages.iter().zip(0..).map(|(e, passage)| Row { key: e.key(), segment, passage });
+            let rows = passages.iter().zip(0..).map(|(e, passage)| Row { key: e.key(), segment, passage });
             Ok(rows.collect::<Vec<_>>())
         };
         ordered(
             (0..).zip(&labels).map(Ok),
             || (),
             keys,
-            |rows| {
-                rows.iter().try_for_each(|row| {
-                    sorter.push(&row.key.to_be_bytes(), bytemuck::bytes_of(row))
-                })
-            },
+            |rows| rows.iter().try_for_each(|row| sorter.push(&row.key.to_be_bytes(), bytemuck::bytes_of(row))),
         )?;
         let mut sorted = sorter.finish()?;
         let mut file = BufWriter::new(tempfile::tempfile_in(workspace.folder())?);
@@ -92,8 +87,7 @@ impl Index {
             file.write_all(row)?;
             rows += 1;
         }
-        let unseen =
-            |label: Label| Choice { omitted: vec![0xff; label.passages.div_ceil(8)], label };
+        let unseen = |label: Label| Choice { omitted: vec![0xff; label.passages.div_ceil(8)], label };
         let (file, seen) = (file.into_inner()?, labels.into_iter().map(unseen).collect());
         Ok(Index { file, rows, first_keys, recent: vec![0; RECENT], seen })
     }
@@ -113,8 +107,7 @@ impl Index {
             self.file.read_exact(bytemuck::cast_slice_mut(rows))?;
             // Every copy is marked, so that a job that goes on chooses what it chose before it stopped.
             for row in rows.iter().filter(|row| row.key == key) {
-                self.seen[row.segment as usize].omitted[row.passage as usize / 8] &=
-                    !(1 << (row.passage % 8));
+                self.seen[row.segment as usize].omitted[row.passage as usize / 8] &= !(1 << (row.passage % 8));
                 new = false;
             }
         }

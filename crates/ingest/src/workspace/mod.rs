@@ -1,13 +1,13 @@
 //! The workspace: a folder that keeps analysed documents, from which everything else is derived.
 //!
 //! ```text
-//! tsugi-workspace   the format's version, and the lock
+//! tsugi-workspace   the format's version, the number of the catalogue's last change, and the lock
 //! catalogue/        sled: the list of segments, imported frames, and options
 //! segments/         text with its analysis, in files that never change
 //! derived-…/        streams and side tables, which can be deleted at any time between jobs
 //! ```
 //!
-//! A segment is synced, renamed, and only then listed, so a kill at any moment leaves a sound workspace.
+//! A segment is synced, renamed, and only then listed, so a kill or a power cut leaves a sound workspace.
 
 mod codec;
 mod imported;
@@ -18,7 +18,7 @@ mod segment;
 use std::{
     collections::BTreeSet,
     fs::{self, File, TryLockError},
-    io::{self, Read, Write},
+    io::{self, Read, Seek, Write},
     path::{Path, PathBuf},
     thread,
     time::Duration,
@@ -36,6 +36,9 @@ pub use self::{
 
 const MARKER: &str = "tsugi-workspace";
 const FORMAT: &str = "tsugi workspace, format 1\n";
+/// The catalogue's key for the number of its changes. sled drops what follows a damaged record without a word, so the
+/// marker has a copy of the number to check it by.
+const CHANGES: &str = "changes";
 const SEGMENTS: &str = "segments";
 const DERIVED: &str = "derived-";
 
@@ -45,7 +48,7 @@ pub struct Workspace {
     catalogue: sled::Db,
     labels: sled::Tree,
     frames: sled::Tree,
-    _lock: File,
+    marker: File,
 }
 
 impl Workspace {
@@ -54,13 +57,10 @@ impl Workspace {
         let failure = || format!("cannot make the workspace {}", folder.display());
         fs::create_dir_all(folder).with_context(failure)?;
         let mut names = fs::read_dir(folder).with_context(failure)?;
-        // The root of a disk that is kept for the workspace is as good as empty.
-        if names.all(|entry| entry.is_ok_and(|entry| entry.file_name() == "lost+found")) {
-            File::options()
-                .append(true)
-                .create(true)
-                .open(folder.join(MARKER))
-                .with_context(failure)?;
+        // A disk's root, or a folder that a file manager has shown, is as good as empty.
+        let is_litter = |name: std::ffi::OsString| ["lost+found", ".DS_Store", ".gitkeep"].iter().any(|l| name == *l);
+        if names.all(|entry| entry.is_ok_and(|entry| is_litter(entry.file_name()))) {
+            File::options().append(true).create(true).open(folder.join(MARKER)).with_context(failure)?;
         }
         Workspace::open(folder, memory)
     }
@@ -74,29 +74,27 @@ impl Workspace {
             "{name} is not a workspace: `tsugi ingest` makes one in a new or empty folder"
         );
         let failure = || format!("cannot open the workspace {name}");
-        let mut lock = File::options()
-            .read(true)
-            .write(true)
-            .open(folder.join(MARKER))
-            .with_context(failure)?;
-        match lock.try_lock() {
+        let mut marker = File::options().read(true).write(true).open(folder.join(MARKER)).with_context(failure)?;
+        match marker.try_lock() {
             Err(TryLockError::WouldBlock) => {
-                bail!(
-                    "the workspace {name} is in use by another job: wait for it to end, or use another folder"
-                )
+                bail!("the workspace {name} is in use by another job: wait for it to end, or use another folder")
             }
             other => other.with_context(failure)?,
         }
-        let mut format = String::new();
-        lock.read_to_string(&mut format).with_context(failure)?;
-        let Some(unwritten) = FORMAT.strip_prefix(&format) else {
-            bail!("the workspace {name} is of a format that this release cannot read")
+        let mut text = String::new();
+        marker.read_to_string(&mut text).with_context(failure)?;
+        let changes = match text.strip_prefix(FORMAT) {
+            Some(changes) => changes.parse().unwrap_or(0u64),
+            None if text.is_empty() => 0,
+            None => bail!("the workspace {name} is of a format that this release cannot read"),
         };
-        lock.write_all(unwritten.as_bytes()).with_context(failure)?;
         let catalogue = open_catalogue(&folder.join("catalogue"), memory).with_context(failure)?;
         let (labels, frames) = (catalogue.open_tree("segments")?, catalogue.open_tree("frames")?);
-        let workspace =
-            Workspace { folder: folder.to_owned(), catalogue, labels, frames, _lock: lock };
+        let workspace = Workspace { folder: folder.to_owned(), catalogue, labels, frames, marker };
+        ensure!(
+            workspace.option(CHANGES)?.unwrap_or(0) >= changes,
+            "the catalogue of {name} is damaged: restore it, or ingest the corpus into a new workspace"
+        );
         workspace.remove_unlisted().with_context(failure)?;
         Ok(workspace)
     }
@@ -132,7 +130,8 @@ impl Workspace {
             let mut file = File::create(path.with_extension("part"))?;
             file.write_all(&segment.bytes)?;
             file.sync_data()?;
-            fs::rename(path.with_extension("part"), &path)
+            fs::rename(path.with_extension("part"), &path)?;
+            if cfg!(unix) { File::open(self.folder.join(SEGMENTS))?.sync_all() } else { Ok(()) }
         };
         write().with_context(|| format!("cannot write {}", path.display()))?;
         let older = older.filter(|older| older.id != segment.label.id);
@@ -152,16 +151,24 @@ impl Workspace {
     /// Leaves an option for later jobs.
     pub fn set_option(&self, name: &str, value: &impl Serialize) -> Result<()> {
         let value = serde_json::to_vec(value)?;
-        if self.catalogue.get(name)?.as_deref() != Some(&value) {
-            self.catalogue.insert(name, value)?;
+        if self.catalogue.get(name)?.as_deref() == Some(&value) {
+            return Ok(());
         }
+        self.catalogue.insert(name, value)?;
         self.flush()
     }
 
     /// Makes the catalogue's changes last.
     pub fn flush(&self) -> Result<()> {
-        let flushed = self.catalogue.flush().map_err(io::Error::from);
-        flushed.map(drop).with_context(|| format!("cannot write in {}", self.folder.display()))
+        let changes = self.option(CHANGES)?.unwrap_or(0u64) + 1;
+        let flushed = self.catalogue.insert(CHANGES, &*changes.to_string()).and_then(|_| self.catalogue.flush());
+        (flushed.map_err(io::Error::from).and_then(|_| self.mark(changes)))
+            .with_context(|| format!("cannot write in {}", self.folder.display()))
+    }
+
+    fn mark(&self, changes: u64) -> io::Result<()> {
+        (&self.marker).rewind()?;
+        (&self.marker).write_all(format!("{FORMAT}{changes:020}").as_bytes())
     }
 
     /// The folder for what is derived under a stamp. What was derived under any other is removed.
@@ -180,9 +187,7 @@ impl Workspace {
                 fs::remove_dir_all(&doomed)?;
             }
             for entry in fs::read_dir(&self.folder)?.collect::<io::Result<Vec<_>>>()? {
-                if entry.file_name().to_string_lossy().starts_with(DERIVED)
-                    && unwanted(&entry.path())
-                {
+                if entry.file_name().to_string_lossy().starts_with(DERIVED) && unwanted(&entry.path()) {
                     fs::rename(entry.path(), &doomed)?;
                     fs::remove_dir_all(&doomed)?;
                 }
@@ -195,9 +200,8 @@ impl Workspace {
     /// Removes the workspace with its folder. A kill meanwhile leaves a sound workspace, or an empty folder.
     pub fn remove(self) -> Result<()> {
         self.remove_derived(|_| true)?;
-        self.labels.clear()?;
-        self.flush()?;
-        let Workspace { folder, catalogue, labels, frames, _lock } = self;
+        self.mark(0)?;
+        let Workspace { folder, catalogue, labels, frames, marker: _lock } = self;
         drop((catalogue, labels, frames));
         fs::rename(folder.join("catalogue"), folder.join(format!("{DERIVED}old")))
             .and_then(|()| fs::remove_dir_all(folder.join(format!("{DERIVED}old"))))
@@ -217,7 +221,7 @@ impl Workspace {
         let listed: BTreeSet<_> = self.labels()?.iter().map(|label| self.path(label)).collect();
         for entry in fs::read_dir(folder)? {
             let path = entry?.path();
-            if !listed.contains(&path) {
+            if !listed.contains(&path) && path.is_file() {
                 fs::remove_file(path)?;
             }
         }

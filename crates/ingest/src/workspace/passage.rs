@@ -67,8 +67,7 @@ pub fn passages<'a>(
     progress: Report<'a>,
 ) -> impl Iterator<Item = Result<RawPassage>> + Send + 'a {
     let mut reader = Reader::open(source, analyzer).map_err(Some);
-    let mut cutter =
-        Cutter { ready: VecDeque::new(), open: RawPassage::default(), sentences: 0, foreign };
+    let mut cutter = Cutter { ready: VecDeque::new(), open: RawPassage::default(), sentences: 0, foreign };
     let mut reported = 0;
     let mut next = move || {
         while cutter.ready.is_empty() {

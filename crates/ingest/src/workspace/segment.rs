@@ -4,9 +4,10 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use tsugi_analyze::{Sentence, Structure, analyzer::Worker, clause};
 use tsugi_flow::Output;
+use zstd::{bulk::Compressor, zstd_safe::CParameter};
 
 use super::{
-    codec::{Columns, Decoder, Encoder},
+    codec::{Column, Columns, Decoder, Encoder},
     passage::RawPassage,
 };
 use crate::{Passage, spread};
@@ -17,8 +18,11 @@ pub const SEGMENT_TEXT: usize = 3 << 19;
 /// Analyses are read only by the release that wrote them. Text is read by all.
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
-const TEXT_LEVEL: i32 = 3;
-const COLUMN_LEVEL: i32 = 1;
+/// Text is kept as UTF-16, in which two characters are worth a match and Japanese comes out an eighth smaller.
+const TEXT: &[CParameter] = &[CParameter::CompressionLevel(3), CParameter::MinMatch(4)];
+const SPELLINGS: &[CParameter] = &[CParameter::CompressionLevel(1)];
+/// Short matches among small numbers are chance, and cost more than they save.
+const NUMBERS: &[CParameter] = &[CParameter::CompressionLevel(1), CParameter::MinMatch(7), CParameter::HashLog(6)];
 
 /// What the catalogue knows of a segment.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,23 +64,14 @@ pub struct Segment {
 
 impl Segment {
     /// Analyses the passages that came as raw text, with the analyser that has this fingerprint.
-    pub fn analyze(
-        passages: Vec<RawPassage>,
-        worker: &mut Worker,
-        analyzer: u64,
-    ) -> Result<Segment> {
+    pub fn analyze(passages: Vec<RawPassage>, worker: &mut Worker, analyzer: u64) -> Result<Segment> {
         let mut encoder = Encoder::default();
         let (mut sentence, mut structure) = (Sentence::default(), Structure::default());
         let (mut heads, mut text, mut sentences) = (Vec::new(), String::new(), 0);
         let count = passages.len();
         for passage in passages {
             let (continues, record) = (passage.continues, passage.record.as_deref());
-            let head = Head {
-                continues,
-                record,
-                parsed: !passage.parsed.is_empty(),
-                bytes: passage.text.len(),
-            };
+            let head = Head { continues, record, parsed: !passage.parsed.is_empty(), bytes: passage.text.len() };
             postcard::to_io(&head, &mut heads)?;
             text.push_str(&passage.text);
             let mut parsed = passage.parsed.into_iter();
@@ -92,16 +87,15 @@ impl Segment {
             }
         }
         let mut bytes = Vec::new();
-        put_frame(&mut bytes, &heads, TEXT_LEVEL)?;
-        put_frame(&mut bytes, text.as_bytes(), TEXT_LEVEL)?;
-        for column in &encoder.finish().bytes {
-            put_frame(&mut bytes, column, COLUMN_LEVEL)?;
+        put_frame(&mut bytes, &heads, SPELLINGS)?;
+        let mut units = vec![0; text.len()];
+        let length = encoding_rs::mem::convert_str_to_utf16(&text, &mut units);
+        put_frame(&mut bytes, bytemuck::cast_slice(&units[..length]), TEXT)?;
+        for (number, column) in encoder.finish().bytes.iter().enumerate() {
+            put_frame(&mut bytes, column, if number == Column::Spellings as usize { SPELLINGS } else { NUMBERS })?;
         }
         let (id, release, text) = (super::hash128(&bytes), RELEASE.to_owned(), text.len() as u64);
-        Ok(Segment {
-            label: Label { id, release, analyzer, passages: count, sentences, text },
-            bytes,
-        })
+        Ok(Segment { label: Label { id, release, analyzer, passages: count, sentences, text }, bytes })
     }
 
     /// What the catalogue keeps.
@@ -144,22 +138,17 @@ impl Segment {
     /// The passages with no analysis, whether each came parsed, and the frames that follow.
     fn texts(&self) -> Result<(Vec<RawPassage>, Vec<bool>, &[u8])> {
         let mut frames = &self.bytes[..];
-        let (heads, text) =
-            (take_frame(&mut frames)?, String::from_utf8(take_frame(&mut frames)?)?);
+        let (heads, units) = (take_frame(&mut frames)?, take_frame(&mut frames)?);
+        let mut text = "\0".repeat(units.len() / 2 * 3);
+        encoding_rs::mem::convert_utf16_to_str(&bytemuck::pod_collect_to_vec(&units), &mut text);
         let (mut heads, mut text) = (&heads[..], &text[..]);
         let (mut passages, mut parsed) = (Vec::new(), Vec::new());
         while !heads.is_empty() {
             let (head, own): (Head, _);
             (head, heads) = postcard::take_from_bytes(heads)?;
-            (own, text) =
-                text.split_at_checked(head.bytes).context("a segment's text ends early")?;
+            (own, text) = text.split_at_checked(head.bytes).context("a segment's text ends early")?;
             let (continues, record) = (head.continues, head.record.map(str::to_owned));
-            passages.push(RawPassage {
-                continues,
-                record,
-                text: own.to_owned(),
-                parsed: Vec::new(),
-            });
+            passages.push(RawPassage { continues, record, text: own.to_owned(), parsed: Vec::new() });
             parsed.push(head.parsed);
         }
         Ok((passages, parsed, frames))
@@ -175,16 +164,17 @@ fn decoder(mut frames: &[u8]) -> Result<Decoder> {
 }
 
 /// Appends a length, and that many bytes as a zstd frame.
-fn put_frame(frames: &mut Vec<u8>, bytes: &[u8], level: i32) -> Result<()> {
+fn put_frame(frames: &mut Vec<u8>, bytes: &[u8], parameters: &[CParameter]) -> Result<()> {
+    let mut compressor = Compressor::default();
+    parameters.iter().try_for_each(|&parameter| compressor.set_parameter(parameter))?;
     frames.extend((bytes.len() as u64).to_le_bytes());
-    frames.extend(zstd::bulk::compress(bytes, level)?);
+    frames.extend(compressor.compress(bytes)?);
     Ok(())
 }
 
 fn take_frame(frames: &mut &[u8]) -> Result<Vec<u8>> {
     let (length, rest) = frames.split_first_chunk().context("a segment ends early")?;
-    let size =
-        zstd::zstd_safe::find_frame_compressed_size(rest).ok().context("a segment ends early")?;
+    let size = zstd::zstd_safe::find_frame_compressed_size(rest).ok().context("a segment ends early")?;
     *frames = &rest[size..];
     Ok(zstd::bulk::decompress(&rest[..size], u64::from_le_bytes(*length) as usize)?)
 }

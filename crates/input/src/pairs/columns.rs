@@ -73,8 +73,7 @@ fn named(source: &Source, header: &Row) -> Result<Layout> {
     }
     if !ignored.is_empty() {
         let names = listed(ignored.into_iter());
-        source
-            .note(&format!("ignored the columns {names}; one of sentences must be named support"));
+        source.note(&format!("ignored the columns {names}; one of sentences must be named support"));
     }
     Ok(layout)
 }
@@ -119,8 +118,7 @@ fn pair(layout: &Layout, row: &Row) -> Result<ListedPair, String> {
             }
             // Tools that flatten JSON into a table leave the list of sentences in one cell.
             Some(field @ Field::Support) if text.starts_with('[') => {
-                let sentences =
-                    serde_json::from_str(text).unwrap_or_else(|_| vec![text.to_owned()]);
+                let sentences = serde_json::from_str(text).unwrap_or_else(|_| vec![text.to_owned()]);
                 sentences.iter().try_for_each(|sentence| pair.set(field, sentence))?;
             }
             // A number or a remark in a column with no name is no Japanese sentence.

@@ -53,10 +53,9 @@ impl Pairs {
             Format::Jsonl | Format::Parquet => from_objects(source, records::objects(source, &[])?),
             Format::Csv | Format::Tsv | Format::Xlsx => from_tables(source, None)?,
             format if format.is_prose() => from_unnamed(source)?,
-            format => bail!(
-                "{}: a pair list is JSON Lines, TSV, CSV, xlsx or Parquet, and this is {format}",
-                source.name()
-            ),
+            format => {
+                bail!("{}: a pair list is JSON Lines, TSV, CSV, xlsx or Parquet, and this is {format}", source.name())
+            }
         };
         Ok(Pairs(Some(pairs)))
     }
@@ -100,15 +99,11 @@ fn from_object(line: &Line) -> Result<ListedPair, String> {
             None => {}
             Some(_) if value.get() == "null" => {}
             Some(Field::Id) => pair.id = Id((*value).to_owned()),
-            Some(field @ Field::Count) => {
-                pair.set(field, &json::plain(value).unwrap_or_default())?
-            }
+            Some(field @ Field::Count) => pair.set(field, &json::plain(value).unwrap_or_default())?,
             Some(field @ Field::Support) => {
                 json::strings(value, &name.0)?.iter().try_for_each(|text| pair.set(field, text))?;
             }
-            Some(field @ Field::Shared) => {
-                pair.set(field, &json::strings(value, &name.0)?.join(" "))?
-            }
+            Some(field @ Field::Shared) => pair.set(field, &json::strings(value, &name.0)?.join(" "))?,
             Some(field) => match &json::strings(value, &name.0)?[..] {
                 [text] => pair.set(field, text)?,
                 _ => return Err(format!("{} must be one string", name.0)),
@@ -136,28 +131,19 @@ impl ListedPair {
             Field::First => text.clone_into(&mut self.first),
             Field::Second => text.clone_into(&mut self.second),
             Field::Support if self.support.len() == MAX_SUPPORT => {
-                return Err(format!(
-                    "the pair has more than the limit of {MAX_SUPPORT} support sentences"
-                ));
+                return Err(format!("the pair has more than the limit of {MAX_SUPPORT} support sentences"));
             }
             Field::Support => self.support.push(text.to_owned()),
             // How R, pandas and databases write a missing value.
             Field::Count | Field::Relation
-                if ["na", "n/a", "nan", "null"]
-                    .iter()
-                    .any(|none| text.eq_ignore_ascii_case(none)) => {}
+                if ["na", "n/a", "nan", "null"].iter().any(|none| text.eq_ignore_ascii_case(none)) => {}
             Field::Count => {
-                let cause =
-                    || format!("count must be a whole number, as in 1200, and is {}", quoted(text));
+                let cause = || format!("count must be a whole number, as in 1200, and is {}", quoted(text));
                 self.count = Some(count(&normalize(text)).ok_or_else(cause)?);
             }
             Field::Relation => {
-                let cause = |_| {
-                    format!(
-                        "relation must be sequence, cause, condition or purpose, and is {}",
-                        quoted(text)
-                    )
-                };
+                let cause =
+                    |_| format!("relation must be sequence, cause, condition or purpose, and is {}", quoted(text));
                 self.relation = Some(normalize(text).parse().map_err(cause)?);
             }
         }

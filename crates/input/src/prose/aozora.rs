@@ -105,9 +105,7 @@ fn note_length(text: &str) -> Option<usize> {
 
 /// The character for ※［＃…］: the code point if the note gives one, and else the printers' mark for a missing type.
 fn described_character(note: &str) -> char {
-    let digits = note
-        .split_once("U+")
-        .and_then(|(_, code)| code.split(|c: char| !c.is_ascii_hexdigit()).next());
+    let digits = note.split_once("U+").and_then(|(_, code)| code.split(|c: char| !c.is_ascii_hexdigit()).next());
     let code = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
     code.and_then(char::from_u32).filter(|c| !c.is_control()).unwrap_or('〓')
 }

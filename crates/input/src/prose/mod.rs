@@ -43,9 +43,7 @@ impl Prose {
         }
         let source = self.lines.source();
         if self.format == Format::Text && self.aozora.is_none() && aozora::is_marked(&window) {
-            source.note(
-                "removed Aozora Bunko's ruby, notes, header and colophon (--from lines keeps them)",
-            );
+            source.note("removed Aozora Bunko's ruby, notes, header and colophon (--from lines keeps them)");
             self.aozora = Some(Aozora::default());
         }
         if let Some(aozora) = &mut self.aozora {

@@ -66,9 +66,7 @@ fn has_inner_stop(text: &str) -> bool {
 /// Whether a break falls where no writer would put one: before a particle or an ending, or after を.
 fn splits_phrase(line: &str, next: &str) -> bool {
     line.ends_with(['を', 'っ', '「', '（'])
-        || next.starts_with(|c| {
-            HANGING.contains(c) && c != ' ' || "をんるれりらろがのにてへ".contains(c)
-        })
+        || next.starts_with(|c| HANGING.contains(c) && c != ' ' || "をんるれりらろがのにてへ".contains(c))
 }
 
 impl Margin {
@@ -106,11 +104,8 @@ impl Margin {
             return None;
         }
         // Addresses and other Latin text are often left unbroken.
-        let wider =
-            lines.iter().filter(|line| margin.is_passed(&line.text) && !line.text.is_ascii());
-        let full = || {
-            open_lines(lines).filter(|(line, _)| measure.full(width).contains(&measure.of(line)))
-        };
+        let wider = lines.iter().filter(|line| margin.is_passed(&line.text) && !line.text.is_ascii());
+        let full = || open_lines(lines).filter(|(line, _)| measure.full(width).contains(&measure.of(line)));
         let inner_stops = full().filter(|(line, _)| has_inner_stop(line)).count();
         let splits = full().filter(|(line, next)| splits_phrase(line, next)).count();
         let is_prose = match exact {
@@ -147,8 +142,7 @@ impl Margin {
 
 fn starts_paragraph(line: &str, next: &str) -> bool {
     is_closed(line) && next.starts_with(['　', '\t'])
-        || line.ends_with('」')
-            && !next.starts_with(|c| HANGING.contains(c) || ('ぁ'..='ん').contains(&c))
+        || line.ends_with('」') && !next.starts_with(|c| HANGING.contains(c) || ('ぁ'..='ん').contains(&c))
 }
 
 fn space_between(line: &str, next: &str) -> &'static str {
@@ -165,17 +159,18 @@ pub struct Unwrapper {
 impl Unwrapper {
     /// Joins the lines that were wrapped, and says whether there were any.
     pub fn unwrap(&mut self, lines: &mut Vec<Line>) -> bool {
-        let kept =
-            self.margin.filter(|margin| !lines.iter().any(|line| margin.is_passed(&line.text)));
+        let kept = self.margin.filter(|margin| !lines.iter().any(|line| margin.is_passed(&line.text)));
         self.margin = Margin::find(lines, 2).or(kept);
         let mut joints = Vec::with_capacity(lines.len());
         for document in lines.split_inclusive(Line::is_blank) {
             // One wrapped document may stand among others, and then needs stronger evidence.
             let margin = self.margin.or_else(|| Margin::find(document, 5));
             joints.push(None);
-            joints.extend(document.array_windows().map(|[line, next]| {
-                margin.filter(|_| !next.is_blank())?.joint(&line.text, &next.text)
-            }));
+            joints.extend(
+                document
+                    .array_windows()
+                    .map(|[line, next]| margin.filter(|_| !next.is_blank())?.joint(&line.text, &next.text)),
+            );
         }
         join(lines, joints)
     }

@@ -16,8 +16,7 @@ use crate::{Format, Line, MAX_COLUMNS, MAX_RECORD, Source};
 
 /// The rows of a table whose header, if it has one, holds these names.
 pub fn rows(source: &Source, mut lines: Stream<Line>, names: &[&str]) -> Result<Stream<Row>> {
-    let candidates =
-        if source.format() == Format::Csv { [',', ';', '\t'] } else { ['\t', ',', ';'] };
+    let candidates = if source.format() == Format::Csv { [',', ';', '\t'] } else { ['\t', ',', ';'] };
     let (mut ahead, mut size, mut count, mut known) = (VecDeque::new(), 0, 0, None);
     while known.is_none()
         && count < HEAD
@@ -25,8 +24,7 @@ pub fn rows(source: &Source, mut lines: Stream<Line>, names: &[&str]) -> Result<
         && let Some(line) = lines.next().transpose()?
     {
         // Excel's way to name the delimiter.
-        known =
-            candidates.into_iter().find(|c| line.number == 1 && line.text == format!("sep={c}"));
+        known = candidates.into_iter().find(|c| line.number == 1 && line.text == format!("sep={c}"));
         if known.is_none() {
             known = candidates.into_iter().find(|&delimiter| is_header(&line, delimiter, names));
             count += usize::from(!line.is_blank());
@@ -93,10 +91,7 @@ impl Reader {
         let (mut cells, mut room) = (Vec::new(), MAX_RECORD);
         while cells.len() < MAX_COLUMNS {
             let rest = self.rest(*place);
-            let opened = rest
-                .trim_start_matches(' ')
-                .strip_prefix('"')
-                .map(|inner| rest.len() - inner.len());
+            let opened = rest.trim_start_matches(' ').strip_prefix('"').map(|inner| rest.len() - inner.len());
             let quoted = match opened {
                 Some(length) => self.quoted(Place { byte: place.byte + length, ..*place }, room)?,
                 None => None,
@@ -152,9 +147,7 @@ impl Reader {
             }
             let after = after.trim_start_matches(' ');
             place.byte += rest.len() - after.len();
-            return Ok(
-                (after.is_empty() || after.starts_with(self.delimiter)).then_some((text, place))
-            );
+            return Ok((after.is_empty() || after.starts_with(self.delimiter)).then_some((text, place)));
         }
         Ok(None)
     }

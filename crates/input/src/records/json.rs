@@ -84,8 +84,7 @@ pub fn strings(value: &RawValue, name: &str) -> Result<Vec<String>, String> {
     let strings = match json.as_bytes()[0] {
         b'n' => Ok(Vec::new()),
         b'"' => serde_json::from_str(json).map(|text| vec![text]),
-        b'[' => serde_json::from_str::<Vec<Option<String>>>(json)
-            .map(|texts| texts.into_iter().flatten().collect()),
+        b'[' => serde_json::from_str::<Vec<Option<String>>>(json).map(|texts| texts.into_iter().flatten().collect()),
         _ => return Err(format!("{name} must be text, and is {}", quoted(json))),
     };
     strings.map_err(|error| format!("{name} must be text: {}", described(&error)))

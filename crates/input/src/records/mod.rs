@@ -85,17 +85,12 @@ fn from_objects(source: &Source, text: String, id: Option<String>) -> Result<Str
                     continue;
                 }
             };
-            let field = |name: &str, option| {
-                object.find(name).ok_or_else(|| no_field(name, object.names(), option))
-            };
-            let fields = field(&text, "--text-field").and_then(|text| {
-                Ok((text, id.as_deref().map(|id| field(id, "--id-field")).transpose()?))
-            });
+            let field = |name: &str, option| object.find(name).ok_or_else(|| no_field(name, object.names(), option));
+            let fields = field(&text, "--text-field")
+                .and_then(|text| Ok((text, id.as_deref().map(|id| field(id, "--id-field")).transpose()?)));
             match &fields {
                 Ok(_) => found = true,
-                Err(cause) => {
-                    _ = lacking.get_or_insert_with(|| format!("{}: {cause}", line.number))
-                }
+                Err(cause) => _ = lacking.get_or_insert_with(|| format!("{}: {cause}", line.number)),
             }
             let record = fields.and_then(|(value, id)| {
                 let text = json::strings(value, &text)?.join("\n");
@@ -136,18 +131,11 @@ fn from_table(source: &Source, text: String, id: Option<String>) -> Result<Strea
             |row| row.line,
             move |row| {
                 if row.texts().skip(width).any(|cell| !cell.is_empty()) {
-                    return Err(format!(
-                        "the row has more than the header's {width} columns; is a quote missing?"
-                    ));
+                    return Err(format!("the row has more than the header's {width} columns; is a quote missing?"));
                 }
                 let id = id.map(|id| row.text(id).to_owned()).filter(|id| !id.is_empty());
-                let cell =
-                    row.cells.get(text).ok_or("the row ends before the column of its text")?;
-                Ok(Some(Record {
-                    line: row.line,
-                    text: cell.text.trim_matches(' ').to_owned(),
-                    id,
-                }))
+                let cell = row.cells.get(text).ok_or("the row ends before the column of its text")?;
+                Ok(Some(Record { line: row.line, text: cell.text.trim_matches(' ').to_owned(), id }))
             },
         ));
     }

@@ -23,23 +23,17 @@ const BATCH: usize = 64;
 /// Only the wanted columns are decoded. If one is absent all are, so that the error can list them.
 pub fn objects(source: &Source, wanted: &[&str]) -> Result<Stream<Line>> {
     let (Some(path), Some(size)) = (source.path(), source.size()) else {
-        return Err(anyhow!(
-            "{}: Parquet is read from its end, so it must be a file",
-            source.name()
-        ));
+        return Err(anyhow!("{}: Parquet is read from its end, so it must be a file", source.name()));
     };
     source.restart();
     let (mut rows, count) = guarded(source, || {
         let reader = SerializedFileReader::new(File::open(path)?)?;
         let metadata = reader.metadata().file_metadata();
         let (schema, count) = (metadata.schema(), metadata.num_rows().max(1) as u64);
-        let holds = |column: &Type, name: &str| {
-            same_name(column.name(), name) || name.split('.').next() == Some(column.name())
-        };
+        let holds =
+            |column: &Type, name: &str| same_name(column.name(), name) || name.split('.').next() == Some(column.name());
         let mut columns: Vec<Arc<Type>> = schema.get_fields().to_vec();
-        if !wanted.is_empty()
-            && wanted.iter().all(|name| columns.iter().any(|column| holds(column, name)))
-        {
+        if !wanted.is_empty() && wanted.iter().all(|name| columns.iter().any(|column| holds(column, name))) {
             columns.retain(|column| wanted.iter().any(|name| holds(column, name)));
         }
         ensure!(!columns.is_empty(), "it has no columns");
@@ -51,9 +45,7 @@ pub fn objects(source: &Source, wanted: &[&str]) -> Result<Stream<Line>> {
     Ok(stream(move || {
         while let Some(row) = guarded(&source, || Ok(rows.next().transpose()?))? {
             number += 1;
-            source.set_consumed(
-                (u128::from(size) * u128::from(number.min(count)) / u128::from(count)) as u64,
-            );
+            source.set_consumed((u128::from(size) * u128::from(number.min(count)) / u128::from(count)) as u64);
             match object(&row).map(|object| object.to_string()) {
                 Some(text) if text.len() <= MAX_RECORD => return Ok(Some(Line { number, text })),
                 Some(_) => source.reject(number, too_long("row"))?,
@@ -67,8 +59,7 @@ pub fn objects(source: &Source, wanted: &[&str]) -> Result<Stream<Line>> {
 /// The library panics on some damaged files and unsupported types.
 fn guarded<T>(source: &Source, read: impl FnOnce() -> Result<T>) -> Result<T> {
     let result = panic::catch_unwind(AssertUnwindSafe(read));
-    let result = result
-        .unwrap_or_else(|_| Err(anyhow!("it is damaged, or has a column of an unknown type")));
+    let result = result.unwrap_or_else(|_| Err(anyhow!("it is damaged, or has a column of an unknown type")));
     result.with_context(|| format!("cannot read {} as Parquet", source.name()))
 }
 

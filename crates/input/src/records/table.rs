@@ -65,9 +65,7 @@ impl Table {
                     source.note("left out the rows above the header");
                 }
                 let header = Some(row.clone());
-                let rows = rows.filter(move |next| {
-                    !next.as_ref().is_ok_and(|next| next.texts().eq(row.texts()))
-                });
+                let rows = rows.filter(move |next| !next.as_ref().is_ok_and(|next| next.texts().eq(row.texts())));
                 return Ok(Table { header, head: Vec::new(), rows: Box::new(rows) });
             }
             head.push(row);
@@ -99,10 +97,7 @@ pub fn tables(source: &Source, lines: Option<Stream<Line>>, names: &[&str]) -> R
         headed.push(others.remove(0).1);
     }
     for (name, _) in others {
-        source.note(&format!(
-            "left out the sheet {name:?}, whose header does not name {}",
-            names.join(" and ")
-        ));
+        source.note(&format!("left out the sheet {name:?}, whose header does not name {}", names.join(" and ")));
     }
     Ok(headed)
 }

@@ -24,10 +24,8 @@ pub fn records(source: &Source, id: Option<String>) -> Result<Stream<Record>> {
             let Some(line) = reader.headers().with_context(|| place(reader.line))? else {
                 return Ok(None);
             };
-            let length =
-                reader.header("Content-Length").and_then(|length| length.parse::<u64>().ok());
-            let length =
-                length.context("the record has no Content-Length").with_context(|| place(line))?;
+            let length = reader.header("Content-Length").and_then(|length| length.parse::<u64>().ok());
+            let length = length.context("the record has no Content-Length").with_context(|| place(line))?;
             let mut wanted = reader.header("WARC-Type") == Some("conversion");
             if wanted && length > MAX_RECORD as u64 {
                 source.reject(line, too_long("record"))?;
@@ -39,10 +37,7 @@ pub fn records(source: &Source, id: Option<String>) -> Result<Stream<Record>> {
             }
             let id = id.as_deref().map(|id| {
                 let names = reader.headers.iter().map(|(name, _)| name.as_str());
-                reader
-                    .header(id)
-                    .map(str::to_owned)
-                    .with_context(|| no_field(id, names, "--id-field"))
+                reader.header(id).map(str::to_owned).with_context(|| no_field(id, names, "--id-field"))
             });
             let id = id.transpose().with_context(|| place(line))?;
             match String::from_utf8(body) {
@@ -69,10 +64,7 @@ impl Reader {
         loop {
             bytes.clear();
             if header.read_until(b'\n', &mut bytes)? == 0 {
-                ensure!(
-                    header.limit() > 0,
-                    "the record's header is longer than the limit of 1 MiB"
-                );
+                ensure!(header.limit() > 0, "the record's header is longer than the limit of 1 MiB");
                 ensure!(start.is_none(), "the file is truncated inside a record's header");
                 return Ok(None);
             }
@@ -81,10 +73,7 @@ impl Reader {
             match (start, text.trim()) {
                 (None, "") => {}
                 (None, text) => {
-                    ensure!(
-                        text.starts_with("WARC/"),
-                        "a WET record must start here, with WARC/1.0"
-                    );
+                    ensure!(text.starts_with("WARC/"), "a WET record must start here, with WARC/1.0");
                     start = Some(self.line);
                 }
                 (Some(_), "") => {
@@ -93,9 +82,7 @@ impl Reader {
                 }
                 (Some(_), text) => {
                     let field = text.split_once(':');
-                    self.headers.extend(
-                        field.map(|(name, value)| (name.to_owned(), value.trim().to_owned())),
-                    );
+                    self.headers.extend(field.map(|(name, value)| (name.to_owned(), value.trim().to_owned())));
                 }
             }
             self.line += 1;
@@ -103,10 +90,7 @@ impl Reader {
     }
 
     fn header(&self, name: &str) -> Option<&str> {
-        self.headers
-            .iter()
-            .find(|(known, _)| known.eq_ignore_ascii_case(name))
-            .map(|(_, value)| &**value)
+        self.headers.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| &**value)
     }
 
     /// Reads past the body, and gives it if it is wanted.

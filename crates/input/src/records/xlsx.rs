@@ -19,8 +19,7 @@ pub fn sheets(source: &Source) -> Result<Vec<(String, Vec<Row>)>> {
 }
 
 fn read(source: &Source) -> Result<Vec<(String, Vec<Row>)>> {
-    let too_large =
-        |limit| format!("it is over the limit of {limit} MiB; save it as CSV, which has none");
+    let too_large = |limit| format!("it is over the limit of {limit} MiB; save it as CSV, which has none");
     ensure!(source.size().unwrap_or(0) <= MAX_FILE, too_large(MAX_FILE >> 20));
     let mut bytes = Vec::new();
     source.bytes()?.take(MAX_FILE + 1).read_to_end(&mut bytes)?;
@@ -49,8 +48,7 @@ fn read(source: &Source) -> Result<Vec<(String, Vec<Row>)>> {
             size += text.len() + (column + 1).saturating_sub(cells.len()) * size_of::<Cell>();
             ensure!(size <= MAX_CELLS, too_large(MAX_CELLS as u64 >> 20));
             cells.resize(cells.len().max(column + 1), Cell::default());
-            cells[column] =
-                Cell { text, is_number: matches!(value, Data::Int(_) | Data::Float(_)) };
+            cells[column] = Cell { text, is_number: matches!(value, Data::Int(_) | Data::Float(_)) };
         }
         sheets.push((sheet.name, rows));
     }

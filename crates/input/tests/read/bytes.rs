@@ -27,16 +27,7 @@ fn encoded(name: &str) -> Options {
 #[test]
 fn folders_are_sorted_and_their_litter_is_left_out() {
     let folder = tempfile::tempdir().unwrap();
-    let litter = [
-        ".DS_Store",
-        "._a.txt",
-        "Thumbs.db",
-        "~$b.xlsx",
-        "a.txt~",
-        ".git/HEAD",
-        "__MACOSX/a",
-        "old.tsugi",
-    ];
+    let litter = [".DS_Store", "._a.txt", "Thumbs.db", "~$b.xlsx", "a.txt~", ".git/HEAD", "__MACOSX/a", "old.tsugi"];
     for name in ["b.TXT", "a/part-0", "a.JSONL.GZ"].iter().chain(&litter) {
         let path = folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -44,8 +35,7 @@ fn folders_are_sorted_and_their_litter_is_left_out() {
     }
     let found = sources(&[folder.path().into()], &Options::default()).unwrap();
     let found = found.iter().map(|source| (source.path().unwrap().to_owned(), source.format()));
-    let expected =
-        [("a/part-0", Format::Text), ("a.JSONL.GZ", Format::Jsonl), ("b.TXT", Format::Text)];
+    let expected = [("a/part-0", Format::Text), ("a.JSONL.GZ", Format::Jsonl), ("b.TXT", Format::Text)];
     assert!(found.eq(expected.map(|(name, format)| (folder.path().join(name), format))));
 
     fs::create_dir(folder.path().join("empty")).unwrap();
@@ -57,8 +47,7 @@ fn folders_are_sorted_and_their_litter_is_left_out() {
 fn every_member_of_an_archive_is_read_whatever_its_name() {
     for extension in ["gz", "zst", "xz"] {
         let (start, end) = TEXT.split_at(9);
-        let bytes =
-            [packed(extension, start), packed(extension, ""), packed(extension, end)].concat();
+        let bytes = [packed(extension, start), packed(extension, ""), packed(extension, end)].concat();
         for name in [format!("A.TXT.{}", extension.to_uppercase()), "pipe".to_owned()] {
             let source = file(&name, &bytes);
             assert_eq!(pieces(&source).unwrap(), pieces(&file("a", TEXT)).unwrap());
@@ -73,8 +62,7 @@ fn a_truncated_archive_is_an_error_even_when_bad_records_are_skipped() {
         let member = packed(extension, TEXT);
         let bytes = member.repeat(2);
         for length in (0..bytes.len()).filter(|&length| length != member.len()) {
-            let source =
-                Source::from_bytes(&format!("a.{extension}"), &bytes[..length], &skipping());
+            let source = Source::from_bytes(&format!("a.{extension}"), &bytes[..length], &skipping());
             assert_fails(pieces(&source), &[source.name(), "truncated"]);
         }
     }
@@ -93,10 +81,7 @@ fn legacy_encodings_need_their_name() {
     for (name, encoding) in [("cp932", encoding_rs::SHIFT_JIS), ("euc_jp", encoding_rs::EUC_JP)] {
         let text = format!("title\n{TEXT}");
         let bytes = encoding.encode(&text).0;
-        assert_eq!(
-            texts(&Source::from_bytes("a", &bytes, &encoded(name))),
-            texts(&file("a", &text))
-        );
+        assert_eq!(texts(&Source::from_bytes("a", &bytes, &encoded(name))), texts(&file("a", &text)));
         assert_fails(pieces(&file("a.txt", &bytes)), &["a.txt:2:", "--encoding"]);
     }
 }
@@ -105,10 +90,7 @@ fn legacy_encodings_need_their_name() {
 fn undecodable_bytes_are_never_replaced() {
     let source = Source::from_bytes("a", b"a\nb\n\x82", &encoded("sjis"));
     let error = pieces(&source).unwrap_err().downcast::<BadRecord>().unwrap();
-    assert_eq!(
-        (error.line, &*error.cause),
-        (3, "the text is not valid Shift_JIS; check --encoding")
-    );
+    assert_eq!((error.line, &*error.cause), (3, "the text is not valid Shift_JIS; check --encoding"));
     assert_fails(pieces(&file("a", b"\xff\xfea\0\n\0\x00\xd8b\0")), &["a:2:"]);
 
     let source = Source::from_bytes("a", b"a\n\xff\nb\xef\xbf\xbd\n", &skipping());
@@ -130,10 +112,9 @@ fn a_line_past_the_limit_is_refused_before_its_end() {
 fn line_ends_and_characters_may_straddle_buffers() {
     for padding in 0..5 {
         let text = "a".repeat(padding) + &"雨\r\n".repeat(40_000);
-        for source in [
-            file("a", &text),
-            Source::from_bytes("a", encoding_rs::EUC_JP.encode(&text).0, &encoded("euc-jp")),
-        ] {
+        for source in
+            [file("a", &text), Source::from_bytes("a", encoding_rs::EUC_JP.encode(&text).0, &encoded("euc-jp"))]
+        {
             assert!(source.lines().unwrap().map(|line| line.unwrap().text).eq(text.lines()));
         }
     }

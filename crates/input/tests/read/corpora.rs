@@ -22,9 +22,7 @@ fn expected(ids: [&str; 2], lines: [u64; 2]) -> Vec<(String, String, u64)> {
 
 fn wet_record(kind: &str, uri: &str, body: &str) -> String {
     let length = body.len();
-    format!(
-        "WARC/1.0\r\nWARC-Type: {kind}\r\nWARC-Target-URI: {uri}\r\nContent-Length: {length}\r\n\r\n{body}\r\n\r\n"
-    )
+    format!("WARC/1.0\r\nWARC-Type: {kind}\r\nWARC-Target-URI: {uri}\r\nContent-Length: {length}\r\n\r\n{body}\r\n\r\n")
 }
 
 #[test]
@@ -36,10 +34,7 @@ fn each_record_is_a_document_with_its_id() {
 
     let csv = format!("日記\n ID ;Text\n7;\"{FIRST}\"\n;\np2; {SECOND};\n");
     for (name, text) in [("a.csv", csv.clone()), ("a.tsv", csv.replace(';', "\t"))] {
-        assert_eq!(
-            records(&Source::from_bytes(name, text, &fields(None, "id"))),
-            expected(["7", "p2"], [3, 6])
-        );
+        assert_eq!(records(&Source::from_bytes(name, text, &fields(None, "id"))), expected(["7", "p2"], [3, 6]));
     }
     let workbook = Source::open("tests/data/list.xlsx", &fields(None, "id")).unwrap();
     assert_eq!(records(&workbook), expected(["7", "p2"], [4, 6]));
@@ -50,10 +45,7 @@ fn each_record_is_a_document_with_its_id() {
     let wet = wet_record("warcinfo", "", "crawl")
         + &wet_record("conversion", "a", FIRST)
         + &wet_record("conversion", "b", SECOND);
-    assert_eq!(
-        records(&Source::from_bytes("a.warc.wet", wet, &fields(None, "url"))),
-        expected(["a", "b"], [8, 16])
-    );
+    assert_eq!(records(&Source::from_bytes("a.warc.wet", wet, &fields(None, "url"))), expected(["a", "b"], [8, 16]));
 }
 
 #[test]
@@ -71,16 +63,10 @@ fn a_missing_field_lists_those_found_even_when_bad_records_are_skipped() {
             Source::open("tests/data/list.parquet", &options).unwrap(),
         ];
         for source in sources {
-            assert_fails(
-                pieces(&source),
-                &[":1:", "\"body\"", "\"count\"", "\"text\"", "--text-field"],
-            );
+            assert_fails(pieces(&source), &[":1:", "\"body\"", "\"count\"", "\"text\"", "--text-field"]);
         }
     }
-    assert_fails(
-        pieces(&Source::from_bytes("a.csv", "text\n雨", &fields(None, "url"))),
-        &["--id-field"],
-    );
+    assert_fails(pieces(&Source::from_bytes("a.csv", "text\n雨", &fields(None, "url"))), &["--id-field"]);
 }
 
 #[test]
@@ -90,10 +76,7 @@ fn bad_records_stop_the_reading_or_are_counted() {
     for (name, text, line, bad) in [("a.jsonl", jsonl, ":2:", 4), ("a.csv", csv, ":3:", 2)] {
         assert_fails(pieces(&file(name, text)), &[name, line]);
         let source = Source::from_bytes(name, text, &skipping());
-        assert_eq!(
-            (texts(&source), source.skipped()),
-            (vec!["雨".to_owned(), "雪".to_owned()], bad)
-        );
+        assert_eq!((texts(&source), source.skipped()), (vec!["雨".to_owned(), "雪".to_owned()], bad));
     }
     assert_fails(pieces(&file("a.json", "[{\"text\":\"雨\"}]")), &["JSON array", "jq"]);
 }
@@ -109,18 +92,12 @@ fn deep_nesting_costs_no_stack() {
 fn truncated_containers_are_errors() {
     let wet = wet_record("conversion", "a", FIRST);
     for length in 1..wet.len() - 4 {
-        assert!(
-            pieces(&Source::from_bytes("a.wet", &wet.as_bytes()[..length], &skipping())).is_err(),
-            "{length}"
-        );
+        assert!(pieces(&Source::from_bytes("a.wet", &wet.as_bytes()[..length], &skipping())).is_err(), "{length}");
     }
     let folder = tempfile::tempdir().unwrap();
     for name in ["list.xlsx", "list.parquet"] {
         let bytes = fs::read(format!("tests/data/{name}")).unwrap();
         fs::write(folder.path().join(name), &bytes[..bytes.len() - 30]).unwrap();
-        assert_fails(
-            pieces(&Source::open(folder.path().join(name), &skipping()).unwrap()),
-            &["cannot read", name],
-        );
+        assert_fails(pieces(&Source::open(folder.path().join(name), &skipping()).unwrap()), &["cannot read", name]);
     }
 }

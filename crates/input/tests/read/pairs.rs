@@ -47,11 +47,7 @@ fn tables_as_people_save_them() {
     ];
     for table in tables {
         for name in ["a.csv", "A.TSV", "a.txt"] {
-            assert_eq!(
-                content(&only(name, table)),
-                ("飲む", "寝る", vec!["飲んで寝た。"]),
-                "{table}"
-            );
+            assert_eq!(content(&only(name, table)), ("飲む", "寝る", vec!["飲んで寝た。"]), "{table}");
         }
     }
 }
@@ -78,10 +74,7 @@ fn ids_keep_their_json_and_default_to_the_line() {
 fn no_label_differs_from_no_link() {
     assert_eq!(only("a.csv", "飲む,寝る").shared, None);
     for row in ["飲む,寝る", "飲む,寝る,", "飲む,寝る,φ"] {
-        assert_eq!(
-            only("a.csv", &format!("first,second,shared\n{row}")).shared.as_deref(),
-            Some("")
-        );
+        assert_eq!(only("a.csv", &format!("first,second,shared\n{row}")).shared.as_deref(), Some(""));
     }
 }
 
@@ -99,55 +92,30 @@ fn counts_are_whole_numbers_or_refused() {
 
 #[test]
 fn a_quote_in_tsv_may_be_text() {
-    let pairs =
-        listed(&file("a.tsv", "言う\t驚く\t\"雨\"と言った。\n言う\t黙る\t\"雨\n\"聞く\"\t頷く\n"))
-            .unwrap();
-    let expected = [
-        ("言う", "驚く", vec!["\"雨\"と言った。"]),
-        ("言う", "黙る", vec!["\"雨"]),
-        ("聞く", "頷く", vec![]),
-    ];
+    let pairs = listed(&file("a.tsv", "言う\t驚く\t\"雨\"と言った。\n言う\t黙る\t\"雨\n\"聞く\"\t頷く\n")).unwrap();
+    let expected =
+        [("言う", "驚く", vec!["\"雨\"と言った。"]), ("言う", "黙る", vec!["\"雨"]), ("聞く", "頷く", vec![])];
     assert!(pairs.iter().map(content).eq(expected));
 }
 
 #[test]
 fn workbooks_and_parquet() {
     for (name, ids) in [("list.xlsx", ["7", "\"p2\""]), ("list.parquet", ["7", "8"])] {
-        let pairs =
-            listed(&Source::open(format!("tests/data/{name}"), &Options::default()).unwrap())
-                .unwrap();
-        assert!(
-            pairs
-                .iter()
-                .map(|pair| (pair.id.json(), pair.count))
-                .eq(ids.into_iter().zip([Some(12), None]))
-        );
-        assert_eq!(
-            (&*pairs[0].first, &*pairs[0].support[0]),
-            ("薬を飲む", "薬を飲んだら眠くなった。")
-        );
+        let pairs = listed(&Source::open(format!("tests/data/{name}"), &Options::default()).unwrap()).unwrap();
+        assert!(pairs.iter().map(|pair| (pair.id.json(), pair.count)).eq(ids.into_iter().zip([Some(12), None])));
+        assert_eq!((&*pairs[0].first, &*pairs[0].support[0]), ("薬を飲む", "薬を飲んだら眠くなった。"));
     }
 }
 
 #[test]
 fn ambiguous_lists_name_the_cause() {
-    for list in ["event1,event2\n飲む,寝る", "前件,後件\n飲む,寝る", "p1,飲む,寝る"]
-    {
-        assert_fails(
-            listed(&Source::from_bytes("a.csv", list, &skipping())),
-            &["a.csv:1:", "header"],
-        );
+    for list in ["event1,event2\n飲む,寝る", "前件,後件\n飲む,寝る", "p1,飲む,寝る"] {
+        assert_fails(listed(&Source::from_bytes("a.csv", list, &skipping())), &["a.csv:1:", "header"]);
     }
     assert_fails(listed(&file("a.csv", "first,second,First\n")), &["twice"]);
-    assert_fails(
-        listed(&file("a.csv", "飲む,寝る\n\"飲む,寝る\n飲む,寝る")),
-        &["a.csv:2:", "quote"],
-    );
+    assert_fails(listed(&file("a.csv", "飲む,寝る\n\"飲む,寝る\n飲む,寝る")), &["a.csv:2:", "quote"]);
     assert_fails(listed(&file("a.tsv", "飲む\t寝る\n飲む")), &["a.tsv:2:", "no second"]);
-    assert_fails(
-        listed(&file("a.jsonl", r#"{"e1":"飲む"}"#)),
-        &["a.jsonl:1:", "no first", "\"e1\""],
-    );
+    assert_fails(listed(&file("a.jsonl", r#"{"e1":"飲む"}"#)), &["a.jsonl:1:", "no first", "\"e1\""]);
 }
 
 #[test]

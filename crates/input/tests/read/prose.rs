@@ -43,9 +43,7 @@ fn wrapped_prose_reads_as_it_did_before() {
     let expected = texts(&file("a", PROSE));
     for width in 10..=40 {
         let by_columns = wrapped(PROSE, 2 * width, |c| if c.is_ascii() { 1 } else { 2 });
-        for text in
-            [wrapped(PROSE, width, |_| 1), by_columns, wrapped(PROSE, 3 * width, char::len_utf8)]
-        {
+        for text in [wrapped(PROSE, width, |_| 1), by_columns, wrapped(PROSE, 3 * width, char::len_utf8)] {
             let source = file("a", &text);
             assert_eq!(texts(&source), expected, "{text}");
             assert!(notes(&[source])[0].contains("--from lines"));
@@ -72,7 +70,8 @@ fn any_wrapping_can_be_named() {
 #[test]
 fn chat_recipes_and_verse_are_not_taken_for_wrapped_prose() {
     let chat = "今日は何してたの\n買い物に行ってた\nいいね。何買った\n靴を一足だけ。安かったから\nどこの店\n駅前にできたところ";
-    let recipe = "玉ねぎを薄く切ります\n鍋に油を入れて熱する\n豚肉を入れて炒めます\n水を加えて十分煮ます\n器に盛って完成です。";
+    let recipe =
+        "玉ねぎを薄く切ります\n鍋に油を入れて熱する\n豚肉を入れて炒めます\n水を加えて十分煮ます\n器に盛って完成です。";
     let sentences = "薬を飲んで早く寝た。\n傘を差して駅へ出た。\n本を借りて家で読む。\n".repeat(20);
     for text in [chat, recipe, &format!("{recipe}\n").repeat(30), &sentences] {
         let source = file("a", text);

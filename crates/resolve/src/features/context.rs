@@ -49,44 +49,27 @@ impl<'a> Context<'a> {
             own.sentence.checked_sub(1).map(|previous| passage.main(previous)),
             own.namesake,
         ];
-        let mut neighbours: Vec<_> = single
-            .into_iter()
-            .enumerate()
-            .filter_map(|(kind, phrase)| Some((kind, phrase?)))
-            .collect();
+        let mut neighbours: Vec<_> =
+            single.into_iter().enumerate().filter_map(|(kind, phrase)| Some((kind, phrase?))).collect();
         let children = own.children.iter().rev().take(4);
-        neighbours.extend(
-            children.map(|child| (single.len() + usize::from(is_predicate(child)), *child)),
-        );
+        neighbours.extend(children.map(|child| (single.len() + usize::from(is_predicate(child)), *child)));
 
         let event = if own.event == 0 { own.clause.unwrap_or(anaphor) } else { anaphor };
         let mut expectations = Vec::new();
-        for predicate in
-            before().chain(after()).filter(|&other| other != event && phrases[other].event != 0)
-        {
+        for predicate in before().chain(after()).filter(|&other| other != event && phrases[other].event != 0) {
             for (first, second) in [(predicate, event), (event, predicate)] {
                 let sequels = phrases[first].sequels.as_ref();
-                let Some(links) = sequels.and_then(|sequels| sequels.get(&phrases[second].event))
-                else {
+                let Some(links) = sequels.and_then(|sequels| sequels.get(&phrases[second].event)) else {
                     continue;
                 };
                 for link in Link::all().filter(|link| links[link.index()] > 0.0) {
                     let cases = (link.first() as usize, link.second() as usize);
                     let (its, ours) = if first == predicate { cases } else { (cases.1, cases.0) };
-                    expectations.push(Expectation {
-                        predicate,
-                        its,
-                        ours,
-                        probability: links[link.index()],
-                    });
+                    expectations.push(Expectation { predicate, its, ours, probability: links[link.index()] });
                 }
             }
         }
-        let position = if event == anaphor {
-            [0.0; ROLES]
-        } else {
-            beliefs.in_entity(event, beliefs.entity(anaphor))
-        };
+        let position = if event == anaphor { [0.0; ROLES] } else { beliefs.in_entity(event, beliefs.entity(anaphor)) };
         Context { beliefs, anaphor, neighbours, expectations, position }
     }
 
@@ -104,24 +87,17 @@ impl<'a> Context<'a> {
             belief.probabilities,
             beliefs.in_entity(self.anaphor, entity),
             beliefs.in_entity(self.anaphor, NOTHING),
-            salient
-                .map_or([0.0; ROLES], |salient| salient.roles.map(|sum| 2.0 * saturate(sum, 1.0))),
+            salient.map_or([0.0; ROLES], |salient| salient.roles.map(|sum| 2.0 * saturate(sum, 1.0))),
         ];
         own.copy_from_slice(groups.as_flattened());
         for &(kind, neighbour) in &self.neighbours {
             let roles = beliefs.in_entity(neighbour, entity);
-            let kept =
-                [Role::Ga, Role::Wo, Role::Ni, Role::Bridging].map(|role| roles[role as usize]);
-            around[4 * kind..]
-                .iter_mut()
-                .zip(kept)
-                .for_each(|(input, likely)| *input = input.max(likely));
+            let kept = [Role::Ga, Role::Wo, Role::Ni, Role::Bridging].map(|role| roles[role as usize]);
+            around[4 * kind..].iter_mut().zip(kept).for_each(|(input, likely)| *input = input.max(likely));
         }
         if belief.candidate != NOTHING {
             for expected in &self.expectations {
-                let support = 2.0
-                    * expected.probability
-                    * beliefs.in_entity(expected.predicate, entity)[expected.its];
+                let support = 2.0 * expected.probability * beliefs.in_entity(expected.predicate, entity)[expected.its];
                 if self.position == [0.0; ROLES] {
                     events[expected.ours] = events[expected.ours].max(support);
                 } else {

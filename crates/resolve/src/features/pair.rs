@@ -102,30 +102,22 @@ pub fn describe_pair(
     rows.add(if own.quotation == other.quotation { 0 } else { quoted }, 4);
 
     let likeness = likeness(own, other);
-    rows.add(
-        if likeness == 0 { 0 } else { likeness * 2 + usize::from(own.namesake == Some(candidate)) },
-        16,
-    );
+    rows.add(if likeness == 0 { 0 } else { likeness * 2 + usize::from(own.namesake == Some(candidate)) }, 16);
     let alike = likeness >= 3;
     rows.add(if alike { 1 + compare_modifiers(phrases, anaphor, candidate) } else { 0 }, 10);
     rows.add(if alike { 1 + compare_heads(phrases, own, other) } else { 0 }, 6);
     // What the candidate was to another use of the anaphor's word, it may be to this one.
-    let governor =
-        other.parent.map(|parent| &phrases[parent]).filter(|_| location != Location::Dependent);
+    let governor = other.parent.map(|parent| &phrases[parent]).filter(|_| location != Location::Dependent);
     let repeated = governor.is_some_and(|governor| governor.named.word == own.named.word);
     rows.add(if repeated { 1 + other.shape.ending as usize } else { 0 }, 1 + Ending::COUNT);
-    let said = own
-        .children
-        .iter()
-        .any(|&child| child != candidate && phrases[child].spelling == other.spelling);
+    let said = own.children.iter().any(|&child| child != candidate && phrases[child].spelling == other.spelling);
     rows.add(usize::from(said), 2);
     rows.add(bucket(rivals(passage, anaphor, candidate), 2), 3);
     rows.add(usize::from(own.shape.categories.0 & other.shape.categories.0 != 0), 2);
 
     inputs[13] = own.named.vector.cosine(&other.named.vector);
     inputs[14] = governor.map_or(0.0, |governor| own.named.vector.cosine(&governor.named.vector));
-    inputs[15] = (own.characters & other.characters).count_ones() as f32
-        / own.characters.count_ones().max(2) as f32;
+    inputs[15] = (own.characters & other.characters).count_ones() as f32 / own.characters.count_ones().max(2) as f32;
     inputs
 }
 
@@ -135,14 +127,12 @@ fn fit(own: &Phrase, other: &Phrase) -> [f32; PAIR_INPUTS] {
     let noun = &other.named;
     if let Some(valence) = &own.verbal {
         if let Some(counts) = valence.counts(noun) {
-            (0..=Role::To as usize)
-                .for_each(|role| inputs[role] = 2.0 * saturate(counts[role], 8.0));
+            (0..=Role::To as usize).for_each(|role| inputs[role] = 2.0 * saturate(counts[role], 8.0));
         }
         for role in [Role::Ga, Role::Wo, Role::Ni] {
             inputs[5 + role as usize] = 2.0 * valence.centres[role as usize].cosine(&noun.vector);
             let slot = own.usage().and_then(|usage| usage.slot(role));
-            inputs[8 + role as usize] =
-                slot.map_or(0.0, |slot| 2.0 * slot.centre.cosine(&noun.vector));
+            inputs[8 + role as usize] = slot.map_or(0.0, |slot| 2.0 * slot.centre.cosine(&noun.vector));
         }
     }
     if let Some(valence) = &own.nominal {
@@ -172,8 +162,7 @@ fn likeness(own: &Phrase, other: &Phrase) -> usize {
 
 /// Whether two mentions have modifiers, and share one. Below 9.
 fn compare_modifiers(phrases: &[Phrase], anaphor: usize, candidate: usize) -> usize {
-    let [own, other] = [anaphor, candidate]
-        .map(|phrase| phrases[phrase].children.last().map(|&last| &phrases[last]));
+    let [own, other] = [anaphor, candidate].map(|phrase| phrases[phrase].children.last().map(|&last| &phrases[last]));
     match (own, other) {
         (None, None) => 0,
         (None, Some(other)) => 1 + usize::from(other.shape.ending == Ending::Bare),
@@ -187,20 +176,13 @@ fn compare_modifiers(phrases: &[Phrase], anaphor: usize, candidate: usize) -> us
 /// Whether two mentions are inside compounds, and modify the same word. Below 5.
 fn compare_heads(phrases: &[Phrase], own: &Phrase, other: &Phrase) -> usize {
     let head = |phrase: &Phrase| phrase.parent.map(|parent| phrases[parent].spelling);
-    let inside = |phrase: &Phrase| {
-        phrase.parent.is_some_and(|parent| phrases[parent].bunsetsu == phrase.bunsetsu)
-    };
-    if head(own) == head(other) {
-        4
-    } else {
-        usize::from(inside(own)) + 2 * usize::from(inside(other))
-    }
+    let inside = |phrase: &Phrase| phrase.parent.is_some_and(|parent| phrases[parent].bunsetsu == phrase.bunsetsu);
+    if head(own) == head(other) { 4 } else { usize::from(inside(own)) + 2 * usize::from(inside(other)) }
 }
 
 /// For a topic or a subject, how many others stand between it and the anaphor.
 fn rivals(passage: &Passage, anaphor: usize, candidate: usize) -> usize {
-    let leads =
-        |phrase: &&Phrase| matches!(phrase.shape.ending, Ending::Wa | Ending::Ga | Ending::Towa);
+    let leads = |phrase: &&Phrase| matches!(phrase.shape.ending, Ending::Wa | Ending::Ga | Ending::Towa);
     if candidate > anaphor || !leads(&&passage.phrases[candidate]) {
         return 0;
     }

@@ -36,24 +36,14 @@ pub fn describe_phrase(
         b'd',
         mix(
             phrase.dependency as u64,
-            phrase
-                .parent
-                .map_or(0, |parent| 1 + u64::from(phrases[parent].bunsetsu == phrase.bunsetsu)),
+            phrase.parent.map_or(0, |parent| 1 + u64::from(phrases[parent].bunsetsu == phrase.bunsetsu)),
         ),
     );
     add(b'g', phrase.parent.map_or(0, |parent| bucket(parent - position, 5)) as u64);
     add(b'r', phrase.rank.map_or(0, |rank| 1 + bucket(rank / 64, 9)) as u64);
     add(b'i', mix(bucket(position - start, 3) as u64, u64::from(phrase.sentence == 0)));
-    add(
-        b'n',
-        phrase
-            .namesake
-            .map_or(0, |earlier| 1 + u64::from(phrases[earlier].sentence == phrase.sentence)),
-    );
-    add(
-        b'c',
-        mix(bucket(position - phrase.compound, 2) as u64, bucket(phrase.children.len(), 3) as u64),
-    );
+    add(b'n', phrase.namesake.map_or(0, |earlier| 1 + u64::from(phrases[earlier].sentence == phrase.sentence)));
+    add(b'c', mix(bucket(position - phrase.compound, 2) as u64, bucket(phrase.children.len(), 3) as u64));
     add(b'z', phrase.text.chars().next_back().map_or(0, u64::from));
     add(b's', mix(script(&phrase.text), bucket(phrase.text.chars().count(), 4) as u64));
     if phrase.quotation != 0 {
@@ -66,10 +56,7 @@ pub fn describe_phrase(
     for index in words.rev().take(DESCRIBED) {
         let word = &sentence.words[index];
         if index != shape.head && word.subpos != SubPos::空白 {
-            add(
-                if index < shape.head { b'<' } else { b'>' },
-                mix(hash(spelling(word)), word.pos as u64),
-            );
+            add(if index < shape.head { b'<' } else { b'>' }, mix(hash(spelling(word)), word.pos as u64));
             if word.pos == Pos::接尾辞 {
                 add(b'x', word.subpos as u64);
                 word.categories.iter().for_each(|category| add(b'k', category as u64));

@@ -14,9 +14,7 @@ impl Network<'_> {
             for (number, &key) in passage.keys[phrase.keys.clone()].iter().enumerate() {
                 // The first feature is the word itself. Without it, the network learns to read the word's vector.
                 let rate = if number == 0 { KNOBS[3] } else { KNOBS[0] };
-                if let Some(row) =
-                    self.features.get(key).filter(|_| position < FIRST || !tape.drops(rate))
-                {
+                if let Some(row) = self.features.get(key).filter(|_| position < FIRST || !tape.drops(rate)) {
                     tape.term(position, row, 1.0);
                 }
             }
@@ -31,17 +29,10 @@ impl Network<'_> {
         states
     }
 
-    fn exchange(
-        self,
-        passage: &Passage,
-        tape: &mut Tape,
-        states: Matrix,
-        exchange: &Exchange,
-    ) -> Matrix {
+    fn exchange(self, passage: &Passage, tape: &mut Tape, states: Matrix, exchange: &Exchange) -> Matrix {
         let weights = self.weights;
         let text = || passage.phrases.iter().enumerate().skip(FIRST);
-        let sentences =
-            || passage.sentences.iter().enumerate().filter(|(_, phrases)| !phrases.is_empty());
+        let sentences = || passage.sentences.iter().enumerate().filter(|(_, phrases)| !phrases.is_empty());
         let out = tape.product(weights, states, exchange.own);
         tape.add_rows(weights, out, exchange.bias, std::iter::repeat(0));
 
@@ -64,8 +55,7 @@ impl Network<'_> {
 
         let heard = tape.product(weights, states, exchange.next);
         for (_, phrases) in sentences() {
-            (phrases.start + 1..phrases.end)
-                .for_each(|position| tape.term(position - 1, position, 1.0));
+            (phrases.start + 1..phrases.end).for_each(|position| tape.term(position - 1, position, 1.0));
         }
         tape.add_terms(weights, out, heard);
 
@@ -74,9 +64,7 @@ impl Network<'_> {
         sentences().for_each(|(number, phrases)| tape.term(number, phrases.end - 1, 1.0));
         tape.add_terms(weights, mains, states);
         for (number, phrases) in sentences() {
-            phrases
-                .clone()
-                .for_each(|position| tape.term(number, position, 1.0 / phrases.len() as f32));
+            phrases.clone().for_each(|position| tape.term(number, position, 1.0 / phrases.len() as f32));
         }
         tape.add_terms(weights, means, states);
         for number in 0..count {

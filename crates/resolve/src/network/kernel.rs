@@ -99,13 +99,7 @@ pub fn add_terms(out: &mut [f32], from: &[f32], terms: impl Iterator<Item = Term
 }
 
 #[inline(always)]
-fn add_terms_with<S: Simd>(
-    simd: S,
-    out: &mut [f32],
-    from: &[f32],
-    terms: impl Iterator<Item = Term>,
-    width: usize,
-) {
+fn add_terms_with<S: Simd>(simd: S, out: &mut [f32], from: &[f32], terms: impl Iterator<Item = Term>, width: usize) {
     let lanes = S::f32s::LEN;
     for term in terms {
         let target = out[term.to as usize * width..][..width].chunks_exact_mut(lanes);

@@ -50,13 +50,7 @@ struct Projections {
 
 impl Network<'_> {
     /// Resolves a passage into `run.beliefs`, and shows each ranking to `observe`. A seed turns dropout on.
-    pub fn run(
-        self,
-        passage: &Passage,
-        run: &mut Run,
-        seed: Option<u32>,
-        mut observe: impl FnMut(Ranking),
-    ) {
+    pub fn run(self, passage: &Passage, run: &mut Run, seed: Option<u32>, mut observe: impl FnMut(Ranking)) {
         run.tape.reset(seed);
         run.beliefs.reset(passage);
         let states = self.encode(passage, &mut run.tape);
@@ -111,8 +105,7 @@ impl Network<'_> {
                 pairs.push(Belief { candidate, probabilities: [0.0; ROLES] });
             }
         }
-        let of_anaphor =
-            || anaphors.iter().flat_map(|(anaphor, rows)| rows.clone().map(|_| *anaphor));
+        let of_anaphor = || anaphors.iter().flat_map(|(anaphor, rows)| rows.clone().map(|_| *anaphor));
         let of_candidate = || pairs.iter().map(|pair| pair.candidate);
         let [hidden, left, right] = [(); 3].map(|()| tape.zeros(pairs.len(), WIDTH));
         tape.add_terms(weights, hidden, layout.tables[0]);
@@ -128,14 +121,7 @@ impl Network<'_> {
     }
 
     /// The second scores of the pairs that were kept.
-    fn review(
-        self,
-        passage: &Passage,
-        hidden: Matrix,
-        scores: Matrix,
-        kept: &[usize],
-        run: &mut Run,
-    ) -> Matrix {
+    fn review(self, passage: &Passage, hidden: Matrix, scores: Matrix, kept: &[usize], run: &mut Run) -> Matrix {
         let Run { tape, beliefs, pairs, anaphors, inputs } = run;
         let (weights, layout) = (self.weights, self.layout);
         inputs.clear();
@@ -178,8 +164,7 @@ impl Run {
             let start = kept.len();
             kept.extend(rows.clone().filter(|&row| {
                 let pair = &self.pairs[row];
-                pair.candidate == NOTHING
-                    || pair.probabilities.iter().any(|&likely| likely >= SHORTLISTED)
+                pair.candidate == NOTHING || pair.probabilities.iter().any(|&likely| likely >= SHORTLISTED)
             }));
             *rows = start..kept.len();
         }
@@ -198,8 +183,7 @@ impl Run {
 fn softmax(scores: &[[f32; SCORES]], pairs: &mut [Belief]) {
     let mut best = [f32::MIN; ROLES];
     for row in scores {
-        best =
-            std::array::from_fn(|role| if row[role] > best[role] { row[role] } else { best[role] });
+        best = std::array::from_fn(|role| if row[role] > best[role] { row[role] } else { best[role] });
     }
     let mut sums = [0.0; ROLES];
     for (pair, row) in pairs.iter_mut().zip(scores) {

@@ -117,36 +117,18 @@ impl Tape {
     }
 
     /// Adds to each row of `out` the row of `from` that `rows` names.
-    pub(crate) fn add_rows(
-        &mut self,
-        weights: &[f32],
-        out: Matrix,
-        from: Matrix,
-        rows: impl Iterator<Item = usize>,
-    ) {
+    pub(crate) fn add_rows(&mut self, weights: &[f32], out: Matrix, from: Matrix, rows: impl Iterator<Item = usize>) {
         rows.take(out.rows).enumerate().for_each(|(to, from)| self.term(to, from, 1.0));
         self.add_terms(weights, out, from);
     }
 
     /// `out += left × right`, for learned `right`.
-    pub(crate) fn add_product(
-        &mut self,
-        weights: &[f32],
-        out: Matrix,
-        left: Matrix,
-        right: Matrix,
-    ) {
+    pub(crate) fn add_product(&mut self, weights: &[f32], out: Matrix, left: Matrix, right: Matrix) {
         self.multiply(weights, out, left, right, false);
     }
 
     /// `out += inputs × right`, for inputs that no weight has a part in.
-    pub(crate) fn add_inputs(
-        &mut self,
-        weights: &[f32],
-        out: Matrix,
-        inputs: &[f32],
-        right: Matrix,
-    ) {
+    pub(crate) fn add_inputs(&mut self, weights: &[f32], out: Matrix, inputs: &[f32], right: Matrix) {
         let start = self.values.len();
         self.values.extend_from_slice(inputs);
         let left = Matrix { start, rows: out.rows, columns: right.rows, learned: false };
@@ -160,14 +142,7 @@ impl Tape {
         out
     }
 
-    fn multiply(
-        &mut self,
-        weights: &[f32],
-        out: Matrix,
-        left: Matrix,
-        right: Matrix,
-        constant: bool,
-    ) {
+    fn multiply(&mut self, weights: &[f32], out: Matrix, left: Matrix, right: Matrix, constant: bool) {
         let [target, values] = disjoint(&mut self.values, [out, left]);
         let factors = Strided { values, row_step: left.columns, column_step: 1 };
         kernel::add_product(target, factors, &weights[right.range()], out.columns);
@@ -187,11 +162,7 @@ impl Tape {
         let Some(state) = &mut self.noise else {
             return vectorized(
                 #[inline(always)]
-                || {
-                    values
-                        .iter_mut()
-                        .for_each(|value| *value = if *value > 0.0 { *value } else { 0.0 })
-                },
+                || values.iter_mut().for_each(|value| *value = if *value > 0.0 { *value } else { 0.0 }),
             );
         };
         let (seed, scale) = (*state, 1.0 / (1.0 - dropout));
@@ -201,8 +172,7 @@ impl Tape {
             #[inline(always)]
             || {
                 for (index, value) in values.iter_mut().enumerate() {
-                    let kept =
-                        (*value > 0.0) & (scramble(seed.wrapping_add(index as u32)) >= limit);
+                    let kept = (*value > 0.0) & (scramble(seed.wrapping_add(index as u32)) >= limit);
                     *value = if kept { *value * scale } else { 0.0 };
                 }
             },
@@ -248,14 +218,8 @@ impl Tape {
                     let inputs = Strided { values, row_step: 1, column_step: left.columns };
                     kernel::add_product(&mut gradient[right.range()], inputs, after, out.columns);
                     if !constant {
-                        let after =
-                            Strided { values: after, row_step: out.columns, column_step: 1 };
-                        kernel::add_product(
-                            before,
-                            after,
-                            &transposed[right.range()],
-                            left.columns,
-                        );
+                        let after = Strided { values: after, row_step: out.columns, column_step: 1 };
+                        kernel::add_product(before, after, &transposed[right.range()], left.columns);
                     }
                 }
                 Step::Elementwise { out, left, right } => {

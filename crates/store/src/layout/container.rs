@@ -11,8 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{Bytes, Error, Result};
 
-const _: () =
-    assert!(cfg!(target_endian = "little"), "tsugi's files are read in place as little-endian");
+const _: () = assert!(cfg!(target_endian = "little"), "tsugi's files are read in place as little-endian");
 
 /// The version of the file format that this release reads and writes.
 ///
@@ -90,8 +89,7 @@ impl Container {
             return Err(bytes.unsupported(reason));
         }
         let cut_short = || bytes.damaged("it is cut short");
-        let header: Header =
-            pod_read_unaligned(bytes.get(..size_of::<Header>()).ok_or_else(cut_short)?);
+        let header: Header = pod_read_unaligned(bytes.get(..size_of::<Header>()).ok_or_else(cut_short)?);
         if header.version > FORMAT_VERSION {
             return Err(bytes.unsupported(format!(
                 "the file is of format {}, newer than the format {FORMAT_VERSION} that this release reads: upgrade \
@@ -100,11 +98,7 @@ impl Container {
             )));
         }
         if header.length != bytes.len() as u64 {
-            return Err(bytes.damaged(format!(
-                "it has {} bytes and should have {}",
-                bytes.len(),
-                header.length
-            )));
+            return Err(bytes.damaged(format!("it has {} bytes and should have {}", bytes.len(), header.length)));
         }
         let rows = size_of::<SectionRow>().saturating_mul(header.sections as usize);
         let checked = bytes.split_at_checked(size_of::<Header>().saturating_add(rows));
@@ -125,8 +119,7 @@ impl Container {
         if let Some(row) = row
             && row.version != SECTION_VERSION
         {
-            let reason =
-                format!("its {name} section is of a newer format ({}): upgrade tsugi", row.version);
+            let reason = format!("its {name} section is of a newer format ({}): upgrade tsugi", row.version);
             return Err(self.bytes.unsupported(reason));
         }
         self.open(row.unwrap_or(&SectionRow::zeroed()))
@@ -136,13 +129,9 @@ impl Container {
         let locate = || {
             let directory = row.blocks.checked_mul(size_of::<BlockRow>() as u64)?;
             let middle = usize::try_from(row.start.checked_add(directory)?).ok()?;
-            Some((
-                self.bytes.slice(row.start as usize..middle)?,
-                self.bytes.slice(middle..row.end as usize)?,
-            ))
+            Some((self.bytes.slice(row.start as usize..middle)?, self.bytes.slice(middle..row.end as usize)?))
         };
-        let (directory, blocks) =
-            locate().ok_or_else(|| self.bytes.damaged("a section lies outside it"))?;
+        let (directory, blocks) = locate().ok_or_else(|| self.bytes.damaged("a section lies outside it"))?;
         let checked = (0..row.blocks.div_ceil(64)).map(|_| AtomicU64::new(0)).collect();
         Ok(Section {
             file: self.bytes.clone(),
@@ -161,9 +150,7 @@ impl Container {
         if has_digest(&self.bytes, self.digest) {
             self.bytes.damaged("a block fails its check")
         } else {
-            self.bytes.unsupported(
-                "it was overwritten while open: open it again, and replace such files with `mv`",
-            )
+            self.bytes.unsupported("it was overwritten while open: open it again, and replace such files with `mv`")
         }
     }
 
@@ -173,9 +160,7 @@ impl Container {
             let section = self.open(row)?;
             if let Some(block) = (0..section.len()).find(|&block| section.block(block).is_none()) {
                 let name = String::from_utf8_lossy(row.name());
-                return Err(self
-                    .bytes
-                    .damaged(format!("block {block} of section {name} fails its check")));
+                return Err(self.bytes.damaged(format!("block {block} of section {name} fails its check")));
             }
         }
         Ok(())
@@ -213,23 +198,14 @@ impl Section {
         }
         let (rows, _) = self.directory.as_chunks::<{ size_of::<BlockRow>() }>();
         let row: BlockRow = pod_read_unaligned(rows.get(index)?);
-        let start = index
-            .checked_sub(1)
-            .map_or(0, |before| pod_read_unaligned::<BlockRow>(&rows[before]).end);
-        let block =
-            self.blocks.get(usize::try_from(start).ok()?..usize::try_from(row.end).ok()?)?;
+        let start = index.checked_sub(1).map_or(0, |before| pod_read_unaligned::<BlockRow>(&rows[before]).end);
+        let block = self.blocks.get(usize::try_from(start).ok()?..usize::try_from(row.end).ok()?)?;
         let seen = self.checked[index / 64].load(Relaxed) >> (index % 64) & 1 == 1;
         (seen || self.check(index, block, row.checksum, is_valid)).then_some(block)
     }
 
     #[cold]
-    fn check(
-        &self,
-        index: usize,
-        block: &[u8],
-        checksum: u64,
-        is_valid: fn(&[u8]) -> bool,
-    ) -> bool {
+    fn check(&self, index: usize, block: &[u8], checksum: u64, is_valid: fn(&[u8]) -> bool) -> bool {
         let row_offset = self.start + (index * size_of::<BlockRow>()) as u64;
         let sound = salted(xxh3_64(block), self.digest, row_offset) == checksum && is_valid(block);
         if sound {

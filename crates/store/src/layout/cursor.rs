@@ -45,10 +45,7 @@ impl<'a> Cursor<'a> {
 
     /// Decodes items until the bytes run out, or until one fails, which gives a last `None`.
     #[inline]
-    pub fn items<T>(
-        mut self,
-        mut decode: impl FnMut(&mut Self) -> Option<T>,
-    ) -> impl Iterator<Item = Option<T>> {
+    pub fn items<T>(mut self, mut decode: impl FnMut(&mut Self) -> Option<T>) -> impl Iterator<Item = Option<T>> {
         std::iter::from_fn(move || {
             let item = (!self.is_empty()).then(|| decode(&mut self))?;
             if item.is_none() {

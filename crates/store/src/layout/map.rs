@@ -74,12 +74,7 @@ impl Map {
 
     /// The keys that start with a prefix, in order, with their addresses.
     pub fn prefixed(&self, prefix: &[u8]) -> Prefixed<'_> {
-        Prefixed {
-            map: self,
-            prefix: prefix.to_vec(),
-            next_fst: self.fst_for(prefix),
-            ready: Vec::new().into_iter(),
-        }
+        Prefixed { map: self, prefix: prefix.to_vec(), next_fst: self.fst_for(prefix), ready: Vec::new().into_iter() }
     }
 }
 

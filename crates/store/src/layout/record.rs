@@ -70,13 +70,7 @@ impl<'a> Details<'a> {
     ) {
         let relations = entry.relations.0.map(|count| (count > 0).then_some(count));
         let numbers = relations.into_iter().chain([entry.count, entry.documents, examples]);
-        out.push(
-            numbers
-                .clone()
-                .enumerate()
-                .map(|(bit, number)| u8::from(number.is_some()) << bit)
-                .sum(),
-        );
+        out.push(numbers.clone().enumerate().map(|(bit, number)| u8::from(number.is_some()) << bit).sum());
         numbers.flatten().for_each(|number| put_number(out, number));
         for Event { arguments, predicate } in [&entry.first, &entry.second] {
             put_part(out, |out| {
@@ -105,22 +99,14 @@ impl<'a> Details<'a> {
 impl<'a> Words<'a> {
     /// The predicate of an event, and its arguments.
     #[inline]
-    pub fn event(
-        self,
-        mut event: Cursor<'a>,
-    ) -> Option<(&'a str, impl Iterator<Item = Option<(Case, &'a str)>>)> {
+    pub fn event(self, mut event: Cursor<'a>) -> Option<(&'a str, impl Iterator<Item = Option<(Case, &'a str)>>)> {
         let predicate = self.read(&mut event)?;
-        Some((
-            predicate,
-            event.items(move |rest| Some((Case::from_repr(rest.byte()?)?, self.read(rest)?))),
-        ))
+        Some((predicate, event.items(move |rest| Some((Case::from_repr(rest.byte()?)?, self.read(rest)?)))))
     }
 
     /// Each link, with its list of nouns.
     #[inline]
-    pub fn participants(
-        participants: Cursor<'a>,
-    ) -> impl Iterator<Item = Option<(Link, Cursor<'a>)>> {
+    pub fn participants(participants: Cursor<'a>) -> impl Iterator<Item = Option<(Link, Cursor<'a>)>> {
         participants.items(|rest| {
             let index = usize::from(rest.byte()?);
             Some((Link::new(*Case::MAIN.get(index / 4)?, Case::MAIN[index % 4])?, rest.part()?))
@@ -129,10 +115,7 @@ impl<'a> Words<'a> {
 
     /// Each class, with its list of nouns.
     #[inline]
-    pub fn classes(
-        self,
-        classes: Cursor<'a>,
-    ) -> impl Iterator<Item = Option<(&'a str, Cursor<'a>)>> {
+    pub fn classes(self, classes: Cursor<'a>) -> impl Iterator<Item = Option<(&'a str, Cursor<'a>)>> {
         classes.items(move |rest| Some((self.read(rest)?, rest.part()?)))
     }
 

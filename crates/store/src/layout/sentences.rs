@@ -42,8 +42,7 @@ impl Sentences {
                 unpacked.context.decompress(&mut unpacked.bytes, packed).ok()?;
                 unpacked.source = Some((self.digest, number));
             }
-            let examples =
-                Cursor(unpacked.bytes.get((address % SENTENCE_BLOCK) as usize..)?).part()?;
+            let examples = Cursor(unpacked.bytes.get((address % SENTENCE_BLOCK) as usize..)?).part()?;
             examples.items(read_example).take(limit).collect()
         })
     }

@@ -10,9 +10,7 @@ use rkyv::{api::high::HighSerializer, rancor, ser::allocator::ArenaHandle, util:
 use tempfile::{SpooledTempFile, spooled_tempfile_in};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::layout::container::{
-    BlockRow, FORMAT_VERSION, Header, MAGIC, SECTION_VERSION, SectionRow, salted,
-};
+use crate::layout::container::{BlockRow, FORMAT_VERSION, Header, MAGIC, SECTION_VERSION, SectionRow, salted};
 
 const SPOOL_BYTES: usize = 64 << 10;
 
@@ -63,8 +61,7 @@ impl SectionWriter {
 pub fn assemble(mut sections: Vec<SectionWriter>, out: &mut impl Write) -> io::Result<()> {
     sections.retain(|section| section.blocks > 0);
     sections.sort_by(|a, b| a.name.cmp(&b.name));
-    let mut length =
-        (size_of::<Header>() + sections.len() * size_of::<SectionRow>() + size_of::<u64>()) as u64;
+    let mut length = (size_of::<Header>() + sections.len() * size_of::<SectionRow>() + size_of::<u64>()) as u64;
     let mut digest = 0;
     let mut rows = Vec::new();
     for section in &sections {
@@ -72,24 +69,11 @@ pub fn assemble(mut sections: Vec<SectionWriter>, out: &mut impl Write) -> io::R
         length += section.blocks * size_of::<BlockRow>() as u64 + section.length;
         digest = xxh3_64_with_seed(&section.digest.to_le_bytes(), digest);
         let (blocks, items) = (section.blocks, section.items);
-        let mut row = SectionRow {
-            version: SECTION_VERSION,
-            start,
-            end: length,
-            blocks,
-            items,
-            ..Zeroable::zeroed()
-        };
+        let mut row = SectionRow { version: SECTION_VERSION, start, end: length, blocks, items, ..Zeroable::zeroed() };
         row.name[..section.name.len()].copy_from_slice(section.name.as_bytes());
         rows.push(row);
     }
-    let header = Header {
-        magic: MAGIC,
-        version: FORMAT_VERSION,
-        sections: rows.len() as u32,
-        length,
-        digest,
-    };
+    let header = Header { magic: MAGIC, version: FORMAT_VERSION, sections: rows.len() as u32, length, digest };
     let front = [bytes_of(&header), bytemuck::cast_slice(&rows)].concat();
     out.write_all(&front)?;
     out.write_all(&xxh3_64(&front).to_le_bytes())?;

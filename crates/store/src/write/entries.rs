@@ -57,8 +57,7 @@ impl EntriesWriter {
     }
 
     pub fn add(&mut self, entry: &Entry) -> io::Result<()> {
-        let refuse =
-            |reason| Err(refusal(format!("the entry {} → {} {reason}", entry.first, entry.second)));
+        let refuse = |reason| Err(refusal(format!("the entry {} → {} {reason}", entry.first, entry.second)));
         let key = entry_key(entry);
         if key < self.last_key {
             return refuse("is not in the order of `entry_key`");
@@ -85,9 +84,7 @@ impl EntriesWriter {
             details: self.block.details.len().try_into().map_err(io::Error::other)?,
             shared: entry.shared.0,
         });
-        Details::write(&mut self.block.details, entry, examples, |out, word| {
-            self.words.put(out, word)
-        });
+        Details::write(&mut self.block.details, entry, examples, |out, word| self.words.put(out, word));
         self.indexes.add(entry, self.records.items)?;
         self.records.items += 1;
         self.write_blocks(RECORDS_PER_BLOCK, SENTENCE_BLOCK)
@@ -107,8 +104,7 @@ impl EntriesWriter {
 
     pub fn finish(mut self, folder: &Path) -> io::Result<Vec<SectionWriter>> {
         self.write_blocks(1, 1)?;
-        let mut sections =
-            vec![self.records, self.sentences, self.words.finish(folder, name::ENTRY_WORDS)?];
+        let mut sections = vec![self.records, self.sentences, self.words.finish(folder, name::ENTRY_WORDS)?];
         sections.extend(self.indexes.finish(folder)?);
         Ok(sections)
     }

@@ -16,10 +16,8 @@ pub fn replace(
 ) -> io::Result<()> {
     remove_abandoned(folder);
     // Made by `File`, so that it gets the user's usual permissions and not those of a private temporary file.
-    let temporary = tempfile::Builder::new()
-        .prefix(PREFIX)
-        .suffix(SUFFIX)
-        .make_in(folder, |path| File::create_new(path))?;
+    let temporary =
+        tempfile::Builder::new().prefix(PREFIX).suffix(SUFFIX).make_in(folder, |path| File::create_new(path))?;
     let file = temporary.as_file();
     // On a file system with no locks, no writer can take this file for abandoned either.
     let _ = file.lock();
@@ -39,10 +37,7 @@ pub fn replace(
 /// Removes what killed writers left. A living one locks its file before it writes the first byte.
 fn remove_abandoned(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let is_ours = entry
-            .file_name()
-            .to_str()
-            .is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX));
+        let is_ours = entry.file_name().to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX));
         if is_ours
             && entry.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0)
             && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())

@@ -45,9 +45,7 @@ impl IndexesWriter {
             (&entry.first, Index::First, Index::FirstPredicate),
             (&entry.second, Index::Second, Index::SecondPredicate),
         ] {
-            with_members(event, entry)
-                .iter()
-                .try_for_each(|event| push(by_event, &event.to_string()))?;
+            with_members(event, entry).iter().try_for_each(|event| push(by_event, &event.to_string()))?;
             push(by_predicate, &event.predicate)?;
             event.arguments.iter().try_for_each(|(_, noun)| push(Index::Noun, noun))?;
         }
@@ -63,12 +61,7 @@ impl IndexesWriter {
         let (mut key, mut written, mut waiting) = (Vec::new(), 0, None::<u64>);
         loop {
             let next = sorted.next().map_err(failed_sort)?.map(|(key, posting)| {
-                (
-                    key,
-                    u64::from_be_bytes(
-                        *posting.last_chunk().expect("a posting ends with a number"),
-                    ),
-                )
+                (key, u64::from_be_bytes(*posting.last_chunk().expect("a posting ends with a number")))
             });
             let same_list = next.is_some_and(|(next_key, _)| next_key == key);
             if same_list && next.map(|(_, number)| number) == waiting {
@@ -100,8 +93,7 @@ fn with_members(event: &Event, entry: &Entry) -> Vec<Event> {
         let Some(class) = entry.classes.iter().find(|class| class.class == noun.as_str()) else {
             continue;
         };
-        let variants =
-            (0..events.len()).flat_map(|base| class.nouns.iter().map(move |member| (base, member)));
+        let variants = (0..events.len()).flat_map(|base| class.nouns.iter().map(move |member| (base, member)));
         for (base, member) in variants.take((MAX_MEMBER_EVENTS + 1).saturating_sub(events.len())) {
             let mut variant = events[base].clone();
             variant.arguments[place].1 = member.into();

@@ -25,19 +25,10 @@ pub struct MapWriter {
 
 impl MapWriter {
     pub fn new(folder: &Path, map: &str) -> MapWriter {
-        let [heads, keys, values] = [name::HEADS, name::KEYS, name::VALUES]
-            .map(|part| SectionWriter::new(folder, &[map, part].concat()));
+        let [heads, keys, values] =
+            [name::HEADS, name::KEYS, name::VALUES].map(|part| SectionWriter::new(folder, &[map, part].concat()));
         let (head_block, value_block, last_key) = Default::default();
-        MapWriter {
-            heads,
-            keys,
-            values,
-            head_block,
-            fst: None,
-            key_bytes: 0,
-            value_block,
-            last_key,
-        }
+        MapWriter { heads, keys, values, head_block, fst: None, key_bytes: 0, value_block, last_key }
     }
 
     /// Adds a key whose value starts with its length.
@@ -51,9 +42,7 @@ impl MapWriter {
     pub fn start(&mut self, key: &[u8]) -> io::Result<()> {
         if self.keys.items > 0 && *key <= *self.last_key {
             let [key, last] = [key, &self.last_key].map(String::from_utf8_lossy);
-            return Err(refusal(format!(
-                "keys must ascend in byte order, but {key:?} follows {last:?}"
-            )));
+            return Err(refusal(format!("keys must ascend in byte order, but {key:?} follows {last:?}")));
         }
         key.clone_into(&mut self.last_key);
         if self.key_bytes >= KEY_BYTES_PER_FST {
@@ -68,10 +57,7 @@ impl MapWriter {
         }
         let offset = self.room()?.len() as u64;
         let address = self.values.blocks * VALUE_BLOCK + offset;
-        self.fst
-            .get_or_insert_with(Builder::memory)
-            .insert(key, address)
-            .map_err(io::Error::other)?;
+        self.fst.get_or_insert_with(Builder::memory).insert(key, address).map_err(io::Error::other)?;
         self.key_bytes += key.len();
         self.keys.items += 1;
         self.values.items += 1;

@@ -71,8 +71,7 @@ impl Writer {
     /// ```
     pub fn create(path: impl AsRef<Path>, memory: usize) -> Result<Writer> {
         let path = path.as_ref();
-        let folder =
-            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let start = || {
             if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
                 return Err(refusal("it exists and is not an ordinary file"));
@@ -126,12 +125,8 @@ impl Writer {
         if frames.is_empty() {
             return Ok(());
         }
-        let fill = |out: &mut Vec<u8>| {
-            frames.iter().for_each(|frame| put_frame(out, frame, &mut self.frame_words))
-        };
-        self.frames
-            .insert(normalize(word).as_bytes(), fill)
-            .map_err(|cause| failure(&self.path, cause))?;
+        let fill = |out: &mut Vec<u8>| frames.iter().for_each(|frame| put_frame(out, frame, &mut self.frame_words));
+        self.frames.insert(normalize(word).as_bytes(), fill).map_err(|cause| failure(&self.path, cause))?;
         let nominal = frames.iter().filter(|frame| frame.is_nominal()).count();
         self.contents.frames += frames.len() as u64;
         self.contents.nominal_frames += nominal as u64;
@@ -149,19 +144,12 @@ impl Writer {
     /// writer.add_row("readings", "切手", "きって")?;
     /// # Ok::<(), tsugi_store::Error>(())
     /// ```
-    pub fn add_row(
-        &mut self,
-        table: &str,
-        key: impl AsRef<[u8]>,
-        value: impl AsRef<[u8]>,
-    ) -> Result<()> {
+    pub fn add_row(&mut self, table: &str, key: impl AsRef<[u8]>, value: impl AsRef<[u8]>) -> Result<()> {
         self.refuse_after_copy()?;
         let map = match self.tables.get_mut(table) {
             Some(map) => map,
             None if table.len() > MAX_TABLE_NAME || table.contains('\0') => {
-                let reason = format!(
-                    "a table's name is at most {MAX_TABLE_NAME} bytes of text, unlike {table:?}"
-                );
+                let reason = format!("a table's name is at most {MAX_TABLE_NAME} bytes of text, unlike {table:?}");
                 return Err(failure(&self.path, refusal(reason)));
             }
             None => {
@@ -187,15 +175,13 @@ impl Writer {
         if self.contents.frames > 0 || !self.tables.is_empty() || !self.copied.is_empty() {
             return Err(failure(&self.path, refusal("it already has frames or tables")));
         }
-        let wanted =
-            |section: &&str| section.starts_with(name::FRAMES) || section.starts_with(name::TABLE);
+        let wanted = |section: &&str| section.starts_with(name::FRAMES) || section.starts_with(name::TABLE);
         for name in kb.container().names().filter(wanted) {
             let section = kb.container().section(name)?;
             let mut copy = SectionWriter::new(&self.folder, name);
             copy.items = section.items;
             for block in 0..section.len() {
-                copy.push(kb.checked(section.block(block))?)
-                    .map_err(|cause| failure(&self.path, cause))?;
+                copy.push(kb.checked(section.block(block))?).map_err(|cause| failure(&self.path, cause))?;
             }
             self.copied.push(copy);
         }
@@ -225,9 +211,7 @@ impl Writer {
 
     fn seal(self, meta: &Meta) -> io::Result<()> {
         let mut sections = self.copied;
-        sections
-            .push_mut(SectionWriter::new(&self.folder, name::META))
-            .push(&serde_json::to_vec(meta)?)?;
+        sections.push_mut(SectionWriter::new(&self.folder, name::META)).push(&serde_json::to_vec(meta)?)?;
         sections.push(self.frame_words.finish(&self.folder, name::FRAME_WORDS)?);
         for map in self.tables.into_values().chain([self.frames]) {
             sections.extend(map.finish()?);

@@ -32,17 +32,13 @@ fn answers(kb: &KnowledgeBase) -> Vec<Result<String>> {
 
 #[test]
 fn every_flipped_bit_is_caught_and_none_changes_an_answer() {
-    let right: Vec<String> =
-        answers(&open(FILE).unwrap()).into_iter().map(Result::unwrap).collect();
+    let right: Vec<String> = answers(&open(FILE).unwrap()).into_iter().map(Result::unwrap).collect();
     let mut bytes = FILE.to_vec();
     for bit in 0..bytes.len() * 8 {
         bytes[bit / 8] ^= 1 << (bit % 8);
         if let Ok(kb) = open(&bytes) {
             for (answer, right) in answers(&kb).iter().zip(&right) {
-                assert!(
-                    answer.as_ref().map_or(true, |answer| answer == right),
-                    "bit {bit} gave {answer:?}"
-                );
+                assert!(answer.as_ref().map_or(true, |answer| answer == right), "bit {bit} gave {answer:?}");
             }
             assert!(matches!(kb.verify(), Err(Error::Damaged { .. })), "bit {bit}");
         }
@@ -83,9 +79,7 @@ fn an_unfinished_or_refused_write_leaves_the_old_file_alone() {
     let refused = |result| matches!(result, Err(Error::Refused { .. }));
     writer.add_entry(&content.entries[2]).unwrap();
     assert!(refused(writer.add_entry(&content.entries[1])));
-    assert!(refused(
-        writer.add_entry(&Entry { score: Some(f32::NAN), ..content.entries[3].clone() })
-    ));
+    assert!(refused(writer.add_entry(&Entry { score: Some(f32::NAN), ..content.entries[3].clone() })));
     writer.add_row("t", "a", "").unwrap();
     assert!(refused(writer.add_row("t", "a", "")));
     assert!(refused(writer.add_row(&"t".repeat(100), "a", "")));
@@ -101,10 +95,7 @@ fn a_reader_keeps_its_file_when_that_is_replaced() {
     let old = KnowledgeBase::open(fixture::content().write(folder.path(), 1 << 20)).unwrap();
     let new = KnowledgeBase::open(Content::default().write(folder.path(), 1 << 20)).unwrap();
     old.verify().unwrap();
-    assert_eq!(
-        (old.after("切手を貼る").unwrap().count(), new.after("切手を貼る").unwrap().count()),
-        (2, 0)
-    );
+    assert_eq!((old.after("切手を貼る").unwrap().count(), new.after("切手を貼る").unwrap().count()), (2, 0));
     assert!(answers(&new).iter().all(Result::is_ok));
 }
 
@@ -117,18 +108,13 @@ fn a_file_overwritten_in_place_gives_errors() {
     fs::write(&path, Content::default().seal().bytes()).unwrap();
     let error = kb.after("切手を貼る").err().unwrap();
     assert!(error.to_string().contains("overwritten while open"), "{error}");
-    assert!(
-        kb.entry(0).is_err()
-            && kb.frames("貼る").is_err()
-            && kb.table("readings").get("切手").is_err()
-    );
+    assert!(kb.entry(0).is_err() && kb.frames("貼る").is_err() && kb.table("readings").get("切手").is_err());
 }
 
 #[test]
 fn what_a_killed_writer_left_is_removed_and_a_living_writers_file_is_not() {
     let folder = tempfile::tempdir().unwrap();
-    let [killed, living] =
-        [".tsugi-aaaaaa.unsealed", ".tsugi-bbbbbb.unsealed"].map(|name| folder.path().join(name));
+    let [killed, living] = [".tsugi-aaaaaa.unsealed", ".tsugi-bbbbbb.unsealed"].map(|name| folder.path().join(name));
     fs::write(&killed, "TSUGI").and(fs::write(&living, "TSUGI")).unwrap();
     let writer = fs::File::open(&living).unwrap();
     writer.lock().unwrap();

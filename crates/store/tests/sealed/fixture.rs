@@ -22,29 +22,15 @@ pub fn content() -> Content {
     let stamp = event(&[("切手", Case::Wo)], "貼る");
     let entries = vec![
         Entry {
-            classes: vec![NounClass {
-                class: "〈飲み物〉".into(), nouns: words(&["茶", "酒"])
-            }],
-            ..entry(
-                event(&[("〈飲み物〉", Case::Wo)], "注ぐ"),
-                event(&[], "飲む"),
-                "g-g w-w",
-                5,
-                6.5,
-            )
+            classes: vec![NounClass { class: "〈飲み物〉".into(), nouns: words(&["茶", "酒"]) }],
+            ..entry(event(&[("〈飲み物〉", Case::Wo)], "注ぐ"), event(&[], "飲む"), "g-g w-w", 5, 6.5)
         },
         Entry {
-            participants: vec![Participant {
-                link: "n-w".parse().unwrap(),
-                nouns: words(&["手紙", "封筒"]),
-            }],
+            participants: vec![Participant { link: "n-w".parse().unwrap(), nouns: words(&["手紙", "封筒"]) }],
             examples: vec![
+                Example { text: "封筒に切手を貼ってポストに入れた。".into(), record: None },
                 Example {
-                    text: "封筒に切手を貼ってポストに入れた。".into(), record: None
-                },
-                Example {
-                    text: "手紙に切手を貼り、角のポストに入れる。".into(),
-                    record: Some("r7".into()),
+                    text: "手紙に切手を貼り、角のポストに入れる。".into(), record: Some("r7".into())
                 },
             ],
             ..entry(stamp.clone(), event(&[("ポスト", Case::Ni)], "入れる"), "g-g n-w", 12, 9.25)
@@ -67,18 +53,14 @@ pub fn content() -> Content {
         (
             "貼る".into(),
             vec![
-                frame(
-                    "貼る:動1",
-                    vec![slot("ヲ", &[("切手", 9), ("シール", 3)]), slot("ニ", &[("封筒", 5)])],
-                ),
+                frame("貼る:動1", vec![slot("ヲ", &[("切手", 9), ("シール", 3)]), slot("ニ", &[("封筒", 5)])]),
                 frame("貼る:動2", vec![slot("ヲ", &[("リンク", 3)])]),
             ],
         ),
     ];
     let readings = vec![("切手".into(), "きって".into()), ("封筒".into(), "ふうとう".into())];
     let options = [("min-support".into(), "3".into())].into();
-    let meta =
-        Meta { release: "0.1.0".into(), options, sentences: 100, documents: 40, ..Meta::default() };
+    let meta = Meta { release: "0.1.0".into(), options, sentences: 100, documents: 40, ..Meta::default() };
     Content { entries, frames, readings, meta }
 }
 
@@ -92,18 +74,12 @@ fn an_entry_prints_as_its_record() {
     let (kb, content) = (KnowledgeBase::open("tests/data/format-1.tsugi").unwrap(), content());
     let line = |number: usize| {
         let (mut stored, mut owned) = (Vec::new(), Vec::new());
-        JsonLine::new(&mut stored)
-            .stored(&kb.entry(number as u64).unwrap().unwrap(), 5)
-            .unwrap()
-            .end();
+        JsonLine::new(&mut stored).stored(&kb.entry(number as u64).unwrap().unwrap(), 5).unwrap().end();
         JsonLine::new(&mut owned).entry(&content.entries[number], 5).end();
         assert_eq!(stored, owned);
         serde_json::from_slice::<serde_json::Value>(&stored).unwrap()
     };
-    assert_eq!(
-        line(0)["classes"],
-        serde_json::json!([{"class": "〈飲み物〉", "nouns": ["茶", "酒"]}])
-    );
+    assert_eq!(line(0)["classes"], serde_json::json!([{"class": "〈飲み物〉", "nouns": ["茶", "酒"]}]));
     let known = serde_json::json!({
         "first": "切手を貼る", "second": "ポストに入れる", "shared": "g-g n-w", "probability": 0.75,
         "participants": [{"link": "n-w", "nouns": ["手紙", "封筒"]}], "classes": [], "relation": "sequence",

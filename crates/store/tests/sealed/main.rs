@@ -31,9 +31,7 @@ impl Content {
         let mut writer = Writer::create(&path, memory).unwrap();
         self.entries.iter().for_each(|entry| writer.add_entry(entry).unwrap());
         self.frames.iter().for_each(|(word, frames)| writer.add_frames(word, frames).unwrap());
-        self.readings
-            .iter()
-            .for_each(|(key, value)| writer.add_row("readings", key, value).unwrap());
+        self.readings.iter().for_each(|(key, value)| writer.add_row("readings", key, value).unwrap());
         writer.finish(self.meta.clone()).unwrap();
         path
     }

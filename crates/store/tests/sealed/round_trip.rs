@@ -2,9 +2,7 @@ use std::{collections::BTreeMap, fs};
 
 use proptest::{collection::vec, option, prelude::*, test_runner::RngSeed};
 use tsugi_core::normalize;
-use tsugi_store::{
-    Configuration, Entries, Example, JsonLine, NounClass, NounCount, Participant, Relations, Slot,
-};
+use tsugi_store::{Configuration, Entries, Example, JsonLine, NounClass, NounCount, Participant, Relations, Slot};
 
 use super::*;
 
@@ -13,8 +11,7 @@ const WORD: &str = "[あ茶ｱ\"\\\\\n,]{0,2}|長{30}";
 
 fn any_event() -> impl Strategy<Value = Event> {
     let argument = (prop::sample::select(Case::ALL), WORD.prop_map(Into::into));
-    (vec(argument, 0..3), WORD)
-        .prop_map(|(arguments, predicate)| Event { arguments, predicate: predicate.into() })
+    (vec(argument, 0..3), WORD).prop_map(|(arguments, predicate)| Event { arguments, predicate: predicate.into() })
 }
 
 prop_compose! {
@@ -39,18 +36,10 @@ prop_compose! {
 }
 
 fn any_frame() -> impl Strategy<Value = Frame> {
-    let noun =
-        (WORD, any::<u64>()).prop_map(|(noun, count)| NounCount { noun: noun.into(), count });
-    let slot = (WORD, 0u64..300, vec(noun, 0..4)).prop_map(|(case, count, nouns)| Slot {
-        case: case.into(),
-        count,
-        nouns,
-    });
-    ("[積:名1]{0,5}", any::<u64>(), vec(slot, 0..3)).prop_map(|(id, count, slots)| Frame {
-        id,
-        count,
-        slots,
-    })
+    let noun = (WORD, any::<u64>()).prop_map(|(noun, count)| NounCount { noun: noun.into(), count });
+    let slot =
+        (WORD, 0u64..300, vec(noun, 0..4)).prop_map(|(case, count, nouns)| Slot { case: case.into(), count, nouns });
+    ("[積:名1]{0,5}", any::<u64>(), vec(slot, 0..3)).prop_map(|(id, count, slots)| Frame { id, count, slots })
 }
 
 fn numbers(entries: tsugi_store::Result<Entries>) -> Vec<usize> {
@@ -127,13 +116,9 @@ fn a_large_file_is_whole_and_the_same_in_any_memory() {
     assert!(fs::read(content.write(folder.path(), 1 << 28)).unwrap() == **kb.bytes());
     for (stored, entry) in kb.entries().map(Result::unwrap).zip(&content.entries) {
         assert_eq!(&stored.to_entry(1).unwrap(), entry);
-        assert_eq!(
-            numbers(kb.with_noun(&entry.participants[0].nouns[7])),
-            [stored.number as usize]
-        );
+        assert_eq!(numbers(kb.with_noun(&entry.participants[0].nouns[7])), [stored.number as usize]);
     }
-    let scores: Vec<_> =
-        kb.after_predicate("使う").unwrap().map(|entry| entry.unwrap().score).collect();
+    let scores: Vec<_> = kb.after_predicate("使う").unwrap().map(|entry| entry.unwrap().score).collect();
     assert!(scores.len() == 30_000 && scores.is_sorted_by(|a, b| a >= b));
     assert_eq!(kb.complete("名詞1").count(), 6111);
     assert_eq!(kb.complete("").count(), 16_000);
@@ -142,11 +127,9 @@ fn a_large_file_is_whole_and_the_same_in_any_memory() {
 #[test]
 fn a_table_of_many_fsts_finds_every_key_and_no_other() {
     let key = |n: u32| [&n.to_be_bytes()[..], &[b'x'; 2000]].concat();
-    let readings: BTreeMap<_, _> =
-        (0..9000).map(|n| (key(2 * n + 1), n.to_le_bytes().to_vec())).collect();
-    let table = Content { readings: readings.clone().into_iter().collect(), ..Content::default() }
-        .seal()
-        .table("readings");
+    let readings: BTreeMap<_, _> = (0..9000).map(|n| (key(2 * n + 1), n.to_le_bytes().to_vec())).collect();
+    let table =
+        Content { readings: readings.clone().into_iter().collect(), ..Content::default() }.seal().table("readings");
     for key in (0..=18_000).step_by(7).map(key) {
         assert_eq!(table.get(&key).unwrap(), readings.get(&key).map(Vec::as_slice));
     }
@@ -154,10 +137,7 @@ fn a_table_of_many_fsts_finds_every_key_and_no_other() {
 
 #[test]
 fn members_find_their_class_and_an_exact_pair_wins() {
-    let class = |class: &str, nouns: [&str; 2]| NounClass {
-        class: class.into(),
-        nouns: nouns.map(Into::into).into(),
-    };
+    let class = |class: &str, nouns: [&str; 2]| NounClass { class: class.into(), nouns: nouns.map(Into::into).into() };
     let pour = |drink, vessel, score| Entry {
         first: event(&[(drink, Case::Wo), (vessel, Case::Ni)], "注ぐ"),
         second: event(&[], "飲む"),

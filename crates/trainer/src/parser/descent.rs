@@ -25,13 +25,14 @@ pub struct Schedule {
 
 /// A network in floating point.
 pub struct Fitted<const H: usize> {
+    width: usize,
     rows: Vec<[f32; H]>,
     outputs: [[f32; H]; OUTPUTS],
 }
 
 impl<const H: usize> Default for Fitted<H> {
     fn default() -> Self {
-        Fitted { rows: Vec::new(), outputs: [[0.0; H]; OUTPUTS] }
+        Fitted { width: 0, rows: Vec::new(), outputs: [[0.0; H]; OUTPUTS] }
     }
 }
 
@@ -55,13 +56,13 @@ impl<const H: usize> Fitted<H> {
         let spread = |count: usize| {
             if count * 100 > examples.questions.len() { knob("INIT", 0.08) } else { 0.0 }
         };
-        let rows = counts
-            .into_iter()
-            .map(spread)
-            .map(|spread| std::array::from_fn(|_| spread * random.signed()))
-            .collect();
+        let rows =
+            counts.into_iter().map(spread).map(|spread| std::array::from_fn(|_| spread * random.signed())).collect();
         let outputs = std::array::from_fn(|_| std::array::from_fn(|_| 0.2 * random.signed()));
-        let mut network = Fitted { rows, outputs };
+        let mut network = Fitted { rows, outputs, width: knob("W", 999.0) as usize };
+        for o in &mut network.outputs {
+            o[network.width.min(H)..].fill(0.0);
+        }
         let mut pass = Pass { random, kept: Vec::new(), offers: Vec::new(), scores: Vec::new() };
         dispatch!(Level::new(), _ => network.descend(examples, schedule, &mut pass));
         network
@@ -105,13 +106,12 @@ impl<const H: usize> Fitted<H> {
                 .to_le_bytes()
                 .map(|byte| f32::from(u8::from(byte >= dropout[1])) * unit_scale * row_scale);
         }
+        mask[self.width.min(H)..].fill(0.0);
         pass.kept.clear();
         pass.offers.clear();
         let shared = self.add([0.0; H], examples, &question.rows, dropout[0], pass);
         let shared_rows = pass.kept.len();
-        for [head, pair] in
-            &examples.offers[question.offers.start as usize..question.offers.end as usize]
-        {
+        for [head, pair] in &examples.offers[question.offers.start as usize..question.offers.end as usize] {
             let start = pass.kept.len();
             let sum = self.add(shared, examples, head, dropout[0], pass);
             let mut hidden = self.add(sum, examples, pair, dropout[0], pass);
@@ -149,14 +149,7 @@ impl<const H: usize> Fitted<H> {
 
     /// One step down the cross-entropy of the choice of offer, and of the right offer's label.
     #[inline(always)]
-    fn backward(
-        &mut self,
-        question: &Question,
-        shared_rows: usize,
-        mask: &[f32; H],
-        rate: f32,
-        pass: &mut Pass<H>,
-    ) {
+    fn backward(&mut self, question: &Question, shared_rows: usize, mask: &[f32; H], rate: f32, pass: &mut Pass<H>) {
         /// Smaller errors are not worth the time.
         const NEGLIGIBLE: f32 = 0.003;
         let answer = usize::from(question.answer);
@@ -180,8 +173,7 @@ impl<const H: usize> Fitted<H> {
                 continue;
             }
             let mut gradient = [0.0; H];
-            let errors =
-                [error].into_iter().chain(labels).take(if offer == answer { OUTPUTS } else { 1 });
+            let errors = [error].into_iter().chain(labels).take(if offer == answer { OUTPUTS } else { 1 });
             for (weights, error) in self.outputs.iter_mut().zip(errors) {
                 add_scaled(&mut gradient, weights, error);
                 add_scaled(weights, hidden, -output_rate * error);

@@ -72,18 +72,9 @@ pub fn evaluate(analyzer: &Analyzer, treebank: &[Sentence]) -> Report {
             tally.right += gold.intersection(&found).count();
         }
     }
-    let percent =
-        |part: usize, whole: usize| (1e4 * part as f64 / whole.max(1) as f64).round() / 100.0;
-    let [
-        words,
-        parts_of_speech,
-        phrases,
-        bunsetsu,
-        dependencies,
-        typed_dependencies,
-        phrase_dependencies,
-        _,
-    ] = tallies.map(|tally| percent(2 * tally.right, tally.gold + tally.found));
+    let percent = |part: usize, whole: usize| (1e4 * part as f64 / whole.max(1) as f64).round() / 100.0;
+    let [words, parts_of_speech, phrases, bunsetsu, dependencies, typed_dependencies, phrase_dependencies, _] =
+        tallies.map(|tally| percent(2 * tally.right, tally.gold + tally.found));
     let [.., all, _, _, reliable] = tallies;
     Report {
         sentences: treebank.len(),
@@ -105,23 +96,18 @@ fn items(sentence: &Sentence) -> [HashSet<Item>; 8] {
         places[at + character.len_utf8()] = places[at] + usize::from(!character.is_whitespace());
     }
     let words = |with_pos: bool| {
-        let words = sentence
-            .words
-            .iter()
-            .map(|word| (places[word.bytes.start], places[word.bytes.end], word.pos));
+        let words = sentence.words.iter().map(|word| (places[word.bytes.start], places[word.bytes.end], word.pos));
         words
             .filter(|(start, end, _)| start < end)
             .map(|(start, end, pos)| [start, end, pos as usize * usize::from(with_pos), 0, 0])
             .collect()
     };
-    let spans = |units: &Spans| {
-        units.iter().map(|(_, bytes)| [places[bytes.start], places[bytes.end], 0, 0, 0]).collect()
-    };
+    let spans =
+        |units: &Spans| units.iter().map(|(_, bytes)| [places[bytes.start], places[bytes.end], 0, 0, 0]).collect();
     let arcs = |units: &Spans, typed: bool, only_reliable: bool| {
         let arcs = units.iter().filter_map(|(head, bytes)| {
             let head = head.filter(|head| head.reliable || !only_reliable)?;
-            let (to, kind) =
-                (&units.get(head.index)?.1, head.dependency as usize * usize::from(typed));
+            let (to, kind) = (&units.get(head.index)?.1, head.dependency as usize * usize::from(typed));
             Some([places[bytes.start], places[bytes.end], places[to.start], places[to.end], kind])
         });
         arcs.collect()

@@ -5,12 +5,12 @@ use std::{collections::BTreeMap, fs, path::Path};
 use anyhow::{Context, Result, ensure};
 use compact_str::CompactString;
 use tsugi_analyze::{
-    Conjugation, Form, Pos, SubPos,
+    Form,
     analyzer::lexicon::{Ending, Endings, Headword, Lexicon, Origin},
 };
 use tsugi_core::{Category, normalize};
 
-use super::{prior::Prior, stock::Stock};
+use super::{prior::Prior, stock::Stock, variants};
 
 /// A sense with all the forms that the sources list: each with its surface and reading.
 struct Listed {
@@ -24,64 +24,61 @@ pub fn read(folder: &Path) -> Result<Stock> {
         let bytes = fs::read(path).with_context(|| path.display().to_string())?;
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     };
-    let prior = Prior::from_sources(
-        &text(&folder.join("left-id.def"))?,
-        &text(&folder.join("matrix.def"))?,
-    )
-    .with_context(|| folder.display().to_string())?;
-    let mut files: Vec<_> =
-        fs::read_dir(folder)?.map(|file| Ok(file?.path())).collect::<Result<_>>()?;
+    let prior = Prior::from_sources(&text(&folder.join("left-id.def"))?, &text(&folder.join("matrix.def"))?)
+        .with_context(|| folder.display().to_string())?;
+    let mut files: Vec<_> = fs::read_dir(folder)?.map(|file| Ok(file?.path())).collect::<Result<_>>()?;
     // The parts of set phrases are words that the other files list too.
-    files.retain(|file| {
-        file.extension().is_some_and(|end| end == "csv") && !file.ends_with("Rengo.csv")
-    });
+    files.retain(|file| file.extension().is_some_and(|end| end == "csv") && !file.ends_with("Rengo.csv"));
     files.sort();
     let mut senses: BTreeMap<String, Listed> = BTreeMap::new();
     for file in files {
         // Debian's edition has a few rows that are cut in the middle of a character.
-        for (number, line) in
-            (1..).zip(text(&file)?.lines()).filter(|(_, line)| !line.contains('\u{fffd}'))
-        {
-            add_row(line, &mut senses)
-                .with_context(|| format!("{}:{number}: not a JUMAN entry", file.display()))?;
+        for (number, line) in (1..).zip(text(&file)?.lines()).filter(|(_, line)| !line.contains('\u{fffd}')) {
+            add_row(line, &mut senses).with_context(|| format!("{}:{number}: not a JUMAN entry", file.display()))?;
         }
     }
     let endings = endings(&senses);
-    let mut headwords: Vec<Headword> =
-        senses.into_values().flat_map(|listed| headwords(listed, &endings)).collect();
+    let mut headwords: Vec<Headword> = senses.into_values().flat_map(|listed| headwords(listed, &endings)).collect();
     ensure!(!headwords.is_empty(), "{} holds no JUMAN entries", folder.display());
-    let nouns: Vec<Headword> =
-        headwords.iter().filter_map(|verb| noun_of(verb, &endings)).collect();
-    headwords.extend(nouns);
-    // Gathered adjectives are mostly names that happened to stand before な.
-    headwords.retain(|word| {
-        Lexicon::can_hold(word) && (word.origin, word.pos) != (Origin::Gathered, Pos::形容詞)
-    });
+    headwords.extend(supplement().context("the supplement to the lexicon is malformed")?);
+    variants::revise(&mut headwords, &endings);
+    headwords.retain(Lexicon::can_hold);
     Ok(Stock::new(headwords, endings, prior))
+}
+
+/// Words of chat and of older books that JUMAN lacks (model-written). A row is three tags, a cost and its words,
+/// each with its reading and standard spelling if those differ.
+fn supplement() -> Option<Vec<Headword>> {
+    let mut headwords = Vec::new();
+    for line in include_str!("supplement.csv").lines() {
+        let [pos, subpos, conjugation, cost, words] = line.split(',').collect::<Vec<_>>()[..] else { return None };
+        for word in words.split(' ') {
+            let mut spellings =
+                word.split('/').chain([word; 2]).map(|spelling| CompactString::from(normalize(spelling)));
+            let (lemma, reading, standard) = (spellings.next()?, spellings.next()?, spellings.next()?);
+            let (pos, subpos, conjugation) = (pos.parse().ok()?, subpos.parse().ok()?, conjugation.parse().ok()?);
+            let word = variants::derived(lemma, standard, reading, cost.parse().ok()?);
+            headwords.push(Headword { pos, subpos, conjugation, origin: Origin::Juman, ..word });
+        }
+    }
+    Some(headwords)
 }
 
 fn add_row(line: &str, senses: &mut BTreeMap<String, Listed>) -> Option<()> {
     let fields: Vec<&str> = line.splitn(11, ',').collect();
-    let [surface, _, _, cost, pos, subpos, conjugation, form, lemma, reading, notes] = fields[..]
-    else {
+    let [surface, _, _, cost, pos, subpos, conjugation, form, lemma, reading, notes] = fields[..] else {
         return None;
     };
     let normal = |text: &str| CompactString::from(normalize(text));
     let note = |name: &str| notes.split(' ').find_map(|note| note.strip_prefix(name));
-    let (standard, standard_reading) =
-        note("代表表記:").and_then(|note| note.split_once('/')).unwrap_or((lemma, ""));
-    let key =
-        [lemma, pos, subpos, conjugation, notes, if conjugation == "*" { reading } else { "" }]
-            .join(",");
+    let (standard, standard_reading) = note("代表表記:").and_then(|note| note.split_once('/')).unwrap_or((lemma, ""));
+    let key = [lemma, pos, subpos, conjugation, notes, if conjugation == "*" { reading } else { "" }].join(",");
     let headword = Headword {
         lemma: normal(lemma),
         standard: normal(standard),
         representative: normal(standard),
         representative_reading: normal(standard_reading),
-        potential_of: note("可能動詞:")
-            .and_then(|note| note.split('/').next())
-            .map(normal)
-            .unwrap_or_default(),
+        potential_of: note("可能動詞:").and_then(|note| note.split('/').next()).map(normal).unwrap_or_default(),
         pos: pos.parse().ok()?,
         subpos: subpos.parse().ok()?,
         conjugation: conjugation.parse().ok()?,
@@ -90,11 +87,7 @@ fn add_row(line: &str, senses: &mut BTreeMap<String, Listed>) -> Option<()> {
         } else {
             Origin::Juman
         },
-        categories: note("カテゴリ:")
-            .unwrap_or_default()
-            .split([';', ':'])
-            .flat_map(str::parse::<Category>)
-            .collect(),
+        categories: note("カテゴリ:").unwrap_or_default().split([';', ':']).flat_map(str::parse::<Category>).collect(),
         prior: cost.parse().ok()?,
         ..Headword::default()
     };
@@ -106,8 +99,7 @@ fn add_row(line: &str, senses: &mut BTreeMap<String, Listed>) -> Option<()> {
 /// The endings of each type: what is left of the forms of its most complete word without their common start.
 fn endings(senses: &BTreeMap<String, Listed>) -> Endings {
     let mut examples: BTreeMap<u8, &Listed> = BTreeMap::new();
-    let is_plain =
-        |listed: &&Listed| listed.forms.iter().filter(|form| form.0 == Form::基本形).count() == 1;
+    let is_plain = |listed: &&Listed| listed.forms.iter().filter(|form| form.0 == Form::基本形).count() == 1;
     for listed in senses.values().filter(is_plain) {
         let example = examples.entry(listed.headword.conjugation as u8).or_insert(listed);
         if listed.forms.len() > example.forms.len() {
@@ -143,41 +135,9 @@ fn headwords(Listed { mut headword, forms }: Listed, endings: &Endings) -> Vec<H
         headword.representative_reading = headword.reading.clone();
     }
     let regular = if complete.is_some() { headword.surfaces(endings) } else { Vec::new() };
-    let irregular = forms
-        .iter()
-        .filter(|(form, surface, _)| !regular.iter().any(|it| it.0 == *form && it.1 == surface));
-    let irregular = irregular.cloned().map(|(form, irregular, reading)| Headword {
-        form,
-        irregular,
-        reading,
-        ..headword.clone()
-    });
+    let irregular =
+        forms.iter().filter(|(form, surface, _)| !regular.iter().any(|it| it.0 == *form && it.1 == surface));
+    let irregular =
+        irregular.cloned().map(|(form, irregular, reading)| Headword { form, irregular, reading, ..headword.clone() });
     irregular.chain(complete.map(|_| headword.clone())).collect()
-}
-
-/// JUMAN leaves a verb's 連用形 to stand for its noun, and the treebanks tag that as a noun.
-fn noun_of(verb: &Headword, endings: &Endings) -> Option<Headword> {
-    let is_plain =
-        verb.pos == Pos::動詞 && verb.irregular.is_empty() && verb.potential_of.is_empty();
-    let is_sino_japanese =
-        matches!(verb.conjugation, Conjugation::サ変動詞 | Conjugation::ザ変動詞);
-    if !is_plain || is_sino_japanese || verb.is_kana() {
-        return None;
-    }
-    let spelled =
-        |word: &str| endings.respell(word, verb.conjugation, Form::基本形, Form::基本連用形);
-    let standard = spelled(&verb.standard)?;
-    let reading = verb.reading_in(Form::基本連用形, endings);
-    Some(Headword {
-        lemma: spelled(&verb.lemma).filter(|lemma| lemma.chars().count() > 1)?,
-        representative: standard.clone(),
-        representative_reading: reading.clone(),
-        standard,
-        reading,
-        pos: Pos::名詞,
-        subpos: SubPos::普通名詞,
-        origin: Origin::Derived,
-        prior: verb.prior,
-        ..Headword::default()
-    })
 }

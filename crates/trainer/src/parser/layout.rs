@@ -47,7 +47,7 @@ pub struct Traits {
     /// Its cost in JUMAN's model.
     pub prior: i32,
     /// The weights that add to its cost.
-    pub features: [u32; 6],
+    pub features: [u32; 8],
     /// The document that alone put it in the lexicon. There it counts as unknown, as new words will.
     pub hidden_in: Option<usize>,
 }
@@ -71,44 +71,36 @@ impl Layout {
         };
         let (mut stand_ins, mut entries) = (Vec::<Headword>::new(), Vec::new());
         for (_, (pos, subpos)) in Shape::entries() {
-            let word = Headword {
-                pos,
-                subpos,
-                origin: Origin::Unknown,
-                prior: UNKNOWN_PRIOR,
-                ..Headword::default()
-            };
+            let word = Headword { pos, subpos, origin: Origin::Unknown, prior: UNKNOWN_PRIOR, ..Headword::default() };
             let index = stand_ins.iter().position(|other| *other == word).unwrap_or_else(|| {
                 stand_ins.push(word);
                 stand_ins.len() - 1
             });
-            entries.push((
-                CompactString::default(),
-                Entry::new(stock.headwords.len() + index, Form::None),
-            ));
+            entries.push((CompactString::default(), Entry::new(stock.headwords.len() + index, Form::None)));
         }
         let mut first = 0;
         for senses in stock.headwords.chunk_by(Headword::is_homograph_of) {
             let forms = senses[0].surfaces(&stock.endings).into_iter();
             let forms = forms.map(|(form, surface)| (surface, Entry::new(first, form)));
-            entries.extend(
-                forms.filter(|&(_, entry)| is_useful(&senses[0], entry.form()) || count(entry) > 1),
-            );
+            entries.extend(forms.filter(|&(_, entry)| is_useful(&senses[0], entry.form()) || count(entry) > 1));
             first += senses.len();
         }
         entries.sort_by(|a, b| a.0.cmp(&b.0));
+        let entries = commonest_first(&entries, stock, usages, count);
         let counts: Vec<usize> = entries.iter().map(|&(_, entry)| count(entry)).collect();
-        let mut layout = Layout {
-            stand_ins,
-            entries,
-            traits: Vec::new(),
-            features: 0,
-            lefts: Vec::new(),
-            rights: Vec::new(),
-        };
+        let mut layout =
+            Layout { stand_ins, entries, traits: Vec::new(), features: 0, lefts: Vec::new(), rights: Vec::new() };
         let offsets = layout.classify(stock, &counts);
         layout.describe(stock, usages, &offsets);
         layout
+    }
+
+    /// Encyclopaedias are full of foreign names. Elsewhere an unknown word in katakana is seldom a person.
+    pub fn bias(&self, number: usize) -> i32 {
+        let stand_in = (number < Shape::ENTRIES).then(|| Shape::entries().nth(number)).flatten();
+        let is_name = stand_in
+            .is_some_and(|(shape, (_, subpos))| shape.script == Script::Katakana && subpos != SubPos::普通名詞);
+        if is_name { 100 } else { 0 }
     }
 
     pub fn headword<'a>(&'a self, stock: &'a Stock, entry: Entry) -> &'a Headword {
@@ -130,10 +122,8 @@ impl Layout {
             let word = self.headword(stock, entry);
             let own = (counts[number] >= LEXICALISED && rank < 1000).then_some(number);
             let right = stock.prior.context(word, entry.form());
-            let keeps_form = own.is_some()
-                || !matches!(word.pos, Pos::動詞 | Pos::形容詞 | Pos::接尾辞 | Pos::助動詞);
-            let left =
-                if keeps_form { right } else { stock.prior.context(word, word.dictionary_form()) };
+            let keeps_form = own.is_some() || !matches!(word.pos, Pos::動詞 | Pos::形容詞 | Pos::接尾辞 | Pos::助動詞);
+            let left = if keeps_form { right } else { stock.prior.context(word, word.dictionary_form()) };
             offsets[number] = entry_costs[usize::from(right)] - entry_costs[usize::from(left)];
             let tags = (word.pos, word.subpos);
             let keys = [(left, Form::None), (right, entry.form())];
@@ -154,14 +144,18 @@ impl Layout {
     fn describe(&mut self, stock: &Stock, usages: &HashMap<usize, Usage>, offsets: &[i32]) {
         let mut features = Numbering::new();
         let mut shapes = Shape::entries().map(|(shape, _)| shape);
+        let mut sense_frequencies: HashMap<u32, u8> = HashMap::default();
+        for word in &stock.headwords {
+            let frequency = sense_frequencies.entry(word.key()).or_default();
+            *frequency =
+                (*frequency).max(if word.has_homophones() && word.lemma != word.standard { 0 } else { word.frequency });
+        }
         let mut traits = Vec::new();
         for (number, (surface, entry)) in self.entries.iter().enumerate() {
             let word = self.headword(stock, *entry);
-            let (tag, origin) =
-                (word.pos as usize * 64 + word.subpos as usize, word.origin as usize);
+            let (tag, origin) = (word.pos as usize * 64 + word.subpos as usize, word.origin as usize);
             let keys = if let Some(Shape { script, length, opens, closes }) = shapes.next() {
-                let (script, edges) =
-                    (script as usize, usize::from(opens) * 2 + usize::from(closes));
+                let (script, edges) = (script as usize, usize::from(opens) * 2 + usize::from(closes));
                 [
                     [0, number, 0],
                     [1, script, 0],
@@ -169,14 +163,16 @@ impl Layout {
                     [3, script, length],
                     [4, script, edges],
                     [5, script * 4 + edges, length],
+                    [13, script * 4 + edges, tag],
+                    [14, 0, 0],
                 ]
             } else {
-                let script = |character: Option<char>| {
-                    character.map_or(0, |character| Script::of(character) as usize)
-                };
-                let look = (script(word.lemma.chars().next()) * 8
-                    + script(surface.chars().next_back()))
-                    * 8
+                let script = |character: Option<char>| character.map_or(0, |character| Script::of(character) as usize);
+                let senses: Vec<_> = stock.headwords[entry.headword()..]
+                    .iter()
+                    .take_while(|sense| sense.is_homograph_of(word))
+                    .collect();
+                let look = (script(word.lemma.chars().next()) * 8 + script(surface.chars().next_back())) * 8
                     + surface.chars().count().min(7);
                 [
                     [0, number, 0],
@@ -185,6 +181,12 @@ impl Layout {
                     [8, origin, look],
                     [9, origin * 1024 + tag, look],
                     [10, origin, word.prior.max(0) as usize / 1000],
+                    [11, origin * 8 + look / 64, word.frequency.into()],
+                    [
+                        12,
+                        usize::from(word.has_homophones()) * 16 + word.pos as usize,
+                        senses.iter().map(|sense| sense_frequencies[&sense.key()]).max().unwrap_or(0).into(),
+                    ],
                 ]
             };
             let only_document = usages.get(&entry.headword()).and_then(|usage| usage.only_document);
@@ -198,12 +200,38 @@ impl Layout {
     }
 }
 
+/// Orders surfaces by a guess at how often the tagger meets them, so that the common ones share the cache.
+fn commonest_first(
+    entries: &[(CompactString, Entry)],
+    stock: &Stock,
+    usages: &HashMap<usize, Usage>,
+    count: impl Fn(Entry) -> usize,
+) -> Vec<(CompactString, Entry)> {
+    let mut forms = [0; 256];
+    for &(form, count) in usages.values().flat_map(|usage| &usage.forms) {
+        forms[form as usize] += count;
+    }
+    let weight = |&(_, entry): &(_, Entry)| {
+        let Some(word) = stock.headwords.get(entry.headword()) else { return usize::MAX };
+        let share = if entry.form() == Form::None { 1 << 16 } else { forms[entry.form() as usize].min(1 << 14) };
+        (count(entry) << 21) + (share << word.frequency.min(31))
+    };
+    let mut surfaces: Vec<_> = entries.chunk_by(|a, b| a.0 == b.0).collect();
+    // The rare ones stay in alphabetical order, which compresses well.
+    surfaces
+        .sort_by_cached_key(|same| Reverse(same.iter().map(weight).max().map(|weight| (weight >> 20).checked_ilog2())));
+    surfaces.concat()
+}
+
 /// A verb's bare stem would match nearly everywhere, and an adjective's dialect and clipped forms hardly anywhere:
 /// those are read as a stem and a copula.
 fn is_useful(word: &Headword, form: Form) -> bool {
     let name: &str = form.into();
     let is_verb = word.pos == Pos::動詞 || word.subpos == SubPos::動詞性接尾辞;
-    let is_rare =
-        name.starts_with("ヤ列") || name.contains("省略推量") || name.contains("タ系推量");
+    let is_rare = name.starts_with("ヤ列")
+        || name.contains("省略推量")
+        || name.contains("タ系推量")
+        || (name.contains("ル列") || name.contains("ス列"))
+            && (name.contains("タリ") || name.contains("条件") || name.contains("命令"));
     !(is_verb && form == Form::語幹 || word.pos == Pos::形容詞 && is_rare)
 }

@@ -42,6 +42,7 @@ impl Examples {
 /// The examples for the three networks.
 #[derive(Default)]
 pub struct Lessons {
+    pub register: Vec<i16>,
     pub chunker: Examples,
     pub parser: Examples,
     pub phrases: Examples,
@@ -54,6 +55,7 @@ impl Lessons {
         gold: &Sentence,
         tagged: &mut Sentence,
         tokens: &[Token],
+        register: usize,
         preferences: &Preferences,
     ) {
         let mut starts = vec![Start::Nothing; gold.text.len() + 1];
@@ -63,22 +65,12 @@ impl Lessons {
         for (_, bytes) in bunsetsu(gold) {
             starts[bytes.start] = Start::Bunsetsu;
         }
-        let labels =
-            tagged.words.iter().map(|word| Some((0, starts[word.bytes.start] as usize))).collect();
-        chunk(tokens, &mut Oracle::new(&mut self.chunker, labels), tagged);
+        let labels = tagged.words.iter().map(|word| Some((0, starts[word.bytes.start] as usize))).collect();
+        chunk(tokens, register, &mut Oracle::new(&mut self.chunker, labels), tagged);
         let answers = project(&bunsetsu(gold), &bunsetsu(tagged));
-        Parser::default().attach(
-            tokens,
-            preferences,
-            &mut Oracle::new(&mut self.parser, answers),
-            tagged,
-        );
+        Parser::default().attach(tokens, register, preferences, &mut Oracle::new(&mut self.parser, answers), tagged);
         let answers = project(&phrases(gold), &phrases(tagged));
-        PhraseParser::default().attach(
-            tokens,
-            &mut Oracle::new(&mut self.phrases, answers),
-            tagged,
-        );
+        PhraseParser::default().attach(tokens, &mut Oracle::new(&mut self.phrases, answers), tagged);
     }
 }
 
@@ -86,24 +78,14 @@ impl Lessons {
 pub type Spans = Vec<(Option<Attachment>, Range<usize>)>;
 
 pub fn phrases(sentence: &Sentence) -> Spans {
-    let byte =
-        |word: usize| sentence.words.get(word).map_or(sentence.text.len(), |word| word.bytes.start);
-    sentence
-        .phrases
-        .iter()
-        .map(|phrase| (phrase.head, byte(phrase.words.start)..byte(phrase.words.end)))
-        .collect()
+    let byte = |word: usize| sentence.words.get(word).map_or(sentence.text.len(), |word| word.bytes.start);
+    sentence.phrases.iter().map(|phrase| (phrase.head, byte(phrase.words.start)..byte(phrase.words.end))).collect()
 }
 
 pub fn bunsetsu(sentence: &Sentence) -> Spans {
     let phrases = phrases(sentence);
-    let byte =
-        |phrase: usize| phrases.get(phrase).map_or(sentence.text.len(), |(_, bytes)| bytes.start);
-    sentence
-        .bunsetsu
-        .iter()
-        .map(|unit| (unit.head, byte(unit.phrases.start)..byte(unit.phrases.end)))
-        .collect()
+    let byte = |phrase: usize| phrases.get(phrase).map_or(sentence.text.len(), |(_, bytes)| bytes.start);
+    sentence.bunsetsu.iter().map(|unit| (unit.head, byte(unit.phrases.start)..byte(unit.phrases.end))).collect()
 }
 
 /// The head and label of each of our units: those of the treebank's unit in which it ends.
@@ -154,20 +136,11 @@ impl Judge for Oracle<'_> {
     /// A head that is not on offer, as where dependencies cross, gives no example; the next one after it is taken.
     fn decide(&mut self) -> Decision {
         let (head, label) = self.answers[self.asked.0].unwrap_or_default();
-        let offer = self
-            .offered
-            .iter()
-            .position(|&offered| offered >= head)
-            .unwrap_or(self.offered.len() - 1);
+        let offer = self.offered.iter().position(|&offered| offered >= head).unwrap_or(self.offered.len() - 1);
         if self.offered[offer] == head {
             let end = self.examples.offers.len() as u32;
             let (rows, offers) = (self.asked.1.clone(), end - self.offered.len() as u32..end);
-            self.examples.questions.push(Question {
-                rows,
-                offers,
-                answer: offer as u8,
-                label: label as u8,
-            });
+            self.examples.questions.push(Question { rows, offers, answer: offer as u8, label: label as u8 });
         }
         Decision { offer, label, sure: true }
     }

@@ -6,7 +6,7 @@ use tsugi_analyze::{
     Sentence,
     analyzer::{
         Chars,
-        lattice::{Costs, EDGE, Lattice, NGRAM_ROWS, Step, Tables, ngram_rows},
+        lattice::{CONNECTION_STEP, Costs, EDGE, Lattice, NGRAM_ROWS, NGRAM_STEP, Step, Tables, ngram_rows},
         lexicon::{Entry, Lexicon},
     },
 };
@@ -48,18 +48,12 @@ impl<F: Fn(usize, Entry, Range<usize>) -> i32> Costs for View<'_, F> {
     #[inline]
     fn word(&self, number: usize, entry: Entry, units: Range<usize>) -> Option<i32> {
         let is_hidden = self.tagger.layout.traits[number].hidden_in == Some(self.document);
-        (!is_hidden).then(|| {
-            self.tagger.word_cost(self.weights, number) + (self.extra)(number, entry, units)
-        })
+        (!is_hidden).then(|| self.tagger.word_cost(self.weights, number) + (self.extra)(number, entry, units))
     }
 
     #[inline]
     fn connection(&self, right: u16, left: u16) -> i32 {
-        self.tagger
-            .connection_features(right, left)
-            .iter()
-            .map(|&feature| self.weights[feature])
-            .sum()
+        self.tagger.connection_features(right, left).iter().map(|&feature| self.weights[feature]).sum()
     }
 
     #[inline]
@@ -92,29 +86,18 @@ impl<'a> Tagger<'a> {
         // From MeCab's units, of which a nat has 800, to ours.
         let percent = knob("PRIOR", 10.0) as i32;
         let scaled = |cost: i32| cost * percent / 100;
-        let groups = [&layout.lefts, &layout.rights]
-            .map(|side| side.iter().map(|class| class.group + 1).max().unwrap_or(1));
+        let groups =
+            [&layout.lefts, &layout.rights].map(|side| side.iter().map(|class| class.group + 1).max().unwrap_or(1));
         let (lefts, rights) = (layout.lefts.len(), layout.rights.len());
         let mut end = 0;
-        let starts = [
-            layout.features,
-            lefts * rights,
-            lefts * groups[1],
-            groups[0] * rights,
-            groups[0] * groups[1],
-        ]
-        .map(|size| {
-            end += size;
-            end
-        });
+        let starts = [layout.features, lefts * rights, lefts * groups[1], groups[0] * rights, groups[0] * groups[1]]
+            .map(|size| {
+                end += size;
+                end
+            });
         let mut initial = vec![0; layout.features];
         for left in &layout.lefts {
-            initial.extend(
-                layout
-                    .rights
-                    .iter()
-                    .map(|right| scaled(stock.prior.cost(right.context, left.context))),
-            );
+            initial.extend(layout.rights.iter().map(|right| scaled(stock.prior.cost(right.context, left.context))));
         }
         initial.resize(end + NGRAM_ROWS * 4, 0);
         let priors = layout.traits.iter().map(|traits| scaled(traits.prior)).collect();
@@ -124,19 +107,13 @@ impl<'a> Tagger<'a> {
     #[inline]
     fn word_cost(&self, weights: &[i32], number: usize) -> i32 {
         self.priors[number]
-            + self.layout.traits[number]
-                .features
-                .iter()
-                .map(|&feature| weights[feature as usize])
-                .sum::<i32>()
+            + self.layout.traits[number].features.iter().map(|&feature| weights[feature as usize]).sum::<i32>()
     }
 
     #[inline]
     fn connection_features(&self, right: u16, left: u16) -> [usize; 4] {
-        let (right, left, rights) =
-            (usize::from(right), usize::from(left), self.layout.rights.len());
-        let (right_group, left_group) =
-            (self.layout.rights[right].group, self.layout.lefts[left].group);
+        let (right, left, rights) = (usize::from(right), usize::from(left), self.layout.rights.len());
+        let (right_group, left_group) = (self.layout.rights[right].group, self.layout.lefts[left].group);
         [
             self.starts[0] + left * rights + right,
             self.starts[1] + left * self.groups[1] + right_group,
@@ -146,13 +123,7 @@ impl<'a> Tagger<'a> {
     }
 
     /// Finds the path that agrees best with a treebank's words. The lattice need not hold those themselves.
-    pub fn example(
-        &self,
-        stock: &Stock,
-        document: usize,
-        sentence: &Sentence,
-        lattice: &mut Lattice,
-    ) -> Example {
+    pub fn example(&self, stock: &Stock, document: usize, sentence: &Sentence, lattice: &mut Lattice) -> Example {
         const FAULT: i32 = 4000;
         let (mut chars, mut path) = (Chars::default(), Vec::new());
         chars.read(&sentence.text);
@@ -164,14 +135,9 @@ impl<'a> Tagger<'a> {
                 return FAULT * (16 + 16 * units.len().min(20) as i32);
             };
             let word = self.layout.headword(stock, entry);
-            let faults = [
-                (word.pos != gold.pos, 6),
-                (word.subpos != gold.subpos, 3),
-                (entry.form() != gold.form, 2),
-            ];
-            let faults = faults
-                .into_iter()
-                .chain([(word.lemma != lemmas[at], 1), (word.conjugation != gold.conjugation, 1)]);
+            let faults = [(word.pos != gold.pos, 6), (word.subpos != gold.subpos, 3), (entry.form() != gold.form, 2)];
+            let faults =
+                faults.into_iter().chain([(word.lemma != lemmas[at], 1), (word.conjugation != gold.conjugation, 1)]);
             faults.map(|(differs, weight)| i32::from(differs) * weight * FAULT).sum()
         };
         let costs = Disagreement(View { tagger: self, weights: &self.initial, document, extra });
@@ -202,8 +168,7 @@ impl<'a> Tagger<'a> {
                     (_, entry) if entry != number => -wrong_tag,
                     _ => 0,
                 };
-                let costs =
-                    View { tagger: self, weights: &weights, document: example.document, extra };
+                let costs = View { tagger: self, weights: &weights, document: example.document, extra };
                 lattice.search(&example.chars, self.lexicon, None, &costs, &mut path);
                 if path != example.path {
                     for (path, sign) in [(&example.path, -1), (&path, 1)] {
@@ -221,21 +186,11 @@ impl<'a> Tagger<'a> {
                 age += 1;
             }
         }
-        weights
-            .iter()
-            .zip(aged)
-            .map(|(weight, aged)| weight - (aged + age / 2).div_euclid(age) as i32)
-            .collect()
+        weights.iter().zip(aged).map(|(weight, aged)| weight - (aged + age / 2).div_euclid(age) as i32).collect()
     }
 
     /// Calls `each` with the features of a path and the size of a step in them.
-    fn features(
-        &self,
-        chars: &Chars,
-        path: &[Step],
-        steps: [i32; 3],
-        mut each: impl FnMut(usize, i32),
-    ) {
+    fn features(&self, chars: &Chars, path: &[Step], steps: [i32; 3], mut each: impl FnMut(usize, i32)) {
         let mut right = EDGE;
         for step in path {
             let entry = self.layout.entries[step.entry].1;
@@ -268,19 +223,19 @@ impl<'a> Tagger<'a> {
 
     /// Sums the weights into the costs that the analyser reads.
     pub fn fold(&self, weights: &[i32]) -> Folded {
-        let narrow = |cost: i32| cost.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
-        // Coarse steps change no result that matters, and halve the size of the compressed model.
-        let coarse = |cost: i32| narrow((cost + 8).div_euclid(16) * 16);
+        let stored = |cost: i32, step: i32| (cost + step / 2).div_euclid(step).clamp(-127, 127) as i8;
+        // Coarse steps change no result that matters, and compress better.
+        let coarse = |cost: i32| ((cost + 8) & !15).clamp(i16::MIN.into(), i16::MAX.into()) as i16;
         let view = View { tagger: self, weights, document: usize::MAX, extra: |_, _, _| 0 };
         let (lefts, rights) = (self.layout.lefts.len() as u16, self.layout.rights.len() as u16);
-        let pairs = (0..lefts).flat_map(|left| (0..rights).map(move |right| (right, left)));
+        let pairs = (0..rights).flat_map(|right| (0..lefts).map(move |left| (right, left)));
         Folded {
             words: (0..self.priors.len())
-                .map(|number| coarse(self.word_cost(weights, number)))
+                .map(|number| coarse(self.word_cost(weights, number) + self.layout.bias(number)))
                 .collect(),
-            rights: rights.into(),
-            connections: pairs.map(|(right, left)| coarse(view.connection(right, left))).collect(),
-            ngrams: (0..NGRAM_ROWS).map(|row| view.ngram(row).map(narrow)).collect(),
+            lefts: lefts.into(),
+            connections: pairs.map(|(right, left)| stored(view.connection(right, left), CONNECTION_STEP)).collect(),
+            ngrams: (0..NGRAM_ROWS).map(|row| view.ngram(row).map(|cost| stored(cost, NGRAM_STEP))).collect(),
         }
     }
 }
@@ -289,14 +244,14 @@ impl<'a> Tagger<'a> {
 pub struct Folded {
     /// The cost of each entry.
     pub words: Vec<i16>,
-    rights: usize,
-    connections: Vec<i16>,
-    ngrams: Vec<[i16; 4]>,
+    lefts: usize,
+    connections: Vec<i8>,
+    ngrams: Vec<[i8; 4]>,
 }
 
 impl Folded {
     /// Writes all but the costs of the entries, which the lexicon holds.
     pub fn write(&self, writer: &mut ModelWriter) {
-        Tables::write(self.rights, &self.connections, &self.ngrams, writer);
+        Tables::write(self.lefts, &self.connections, &self.ngrams, writer);
     }
 }

@@ -4,19 +4,31 @@ use anyhow::{Result, ensure};
 use tsugi_analyze::{Sentence, format::knp::Reader};
 use tsugi_input::Source;
 
-/// The sentences of KNP files.
-pub fn read_treebank(sources: &[Source]) -> Result<Vec<Sentence>> {
-    let mut sentences = Vec::new();
-    for source in sources {
-        let (mut reader, mut lines) = (Reader::new(source.name()), source.lines()?);
-        let before = sentences.len();
-        for line in &mut lines {
-            let line = line?;
-            sentences
-                .extend(reader.push(line.number, &line.text)?.filter(|it| !it.bunsetsu.is_empty()));
+/// Parsed sentences.
+pub struct Treebank {
+    /// Those of all the files, in order.
+    pub sentences: Vec<Sentence>,
+    /// How many the first file holds. The parser learns where its conventions differ from those of the others.
+    pub(super) in_first_file: usize,
+}
+
+impl Treebank {
+    /// Reads KNP files.
+    pub fn read(sources: &[Source]) -> Result<Treebank> {
+        let (mut sentences, mut in_first_file) = (Vec::new(), None);
+        for source in sources {
+            let (mut reader, before) = (Reader::new(source.name()), sentences.len());
+            for line in source.lines()? {
+                let line = line?;
+                match reader.push(line.number, &line.text) {
+                    Ok(sentence) => sentences.extend(sentence.filter(|read| !read.bunsetsu.is_empty())),
+                    Err(error) => source.reject(error.line, error.cause)?,
+                }
+            }
+            reader.finish()?;
+            ensure!(sentences.len() > before, "{}: no parsed sentences in KNP format", source.name());
+            in_first_file.get_or_insert(sentences.len());
         }
-        reader.finish()?;
-        ensure!(sentences.len() > before, "{}: no parsed sentences in KNP format", source.name());
+        Ok(Treebank { sentences, in_first_file: in_first_file.unwrap_or(0) })
     }
-    Ok(sentences)
 }

@@ -36,19 +36,12 @@ pub struct Order {
 }
 
 /// Measures a resolver model on KNP files with relevance tags.
-pub fn evaluate(
-    sources: &[Source],
-    model: &Model,
-    bases: Vec<KnowledgeBase>,
-    analyzer: &Analyzer,
-) -> Result<Report> {
+pub fn evaluate(sources: &[Source], model: &Model, bases: Vec<KnowledgeBase>, analyzer: &Analyzer) -> Result<Report> {
     let mut worker = Resolver::new(model, bases)?.worker();
     let baseline = Baseline::new(model)?;
     let mut parser = analyzer.worker();
-    let order = |role| Order {
-        locations: baseline.order(role).into_iter().map(Into::into).collect(),
-        role: role.name(),
-    };
+    let order =
+        |role| Order { locations: baseline.order(role).into_iter().map(Into::into).collect(), role: role.name() };
     let mut report = Report { orders: SEARCHED.map(order).into(), ..Report::default() };
     tagged::read(sources, analyzer, |sentences| {
         report.sentences += sentences.len();
@@ -81,9 +74,7 @@ fn align(own: &Passage, parsed: &[Sentence], gold: &Passage, sentences: &[Senten
     let text = own.phrases[FIRST..].iter().map(|phrase| {
         let end = parsed[phrase.sentence].words[phrase.shape.head].bytes.end;
         let sentence = &sentences[phrase.sentence];
-        let started = sentence
-            .phrases
-            .partition_point(|other| sentence.words[other.words.start].bytes.start < end);
+        let started = sentence.phrases.partition_point(|other| sentence.words[other.words.start].bytes.start < end);
         gold.sentences[phrase.sentence].start + started.saturating_sub(1)
     });
     (0..FIRST).chain(text).collect()

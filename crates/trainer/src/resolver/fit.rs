@@ -38,8 +38,7 @@ pub fn fit(examples: &[Example], epochs: usize, mut report: impl FnMut(usize, f3
     let mut optimizer = Optimizer::new(&layout);
     let mut run = Run::default();
     let (mut slopes, mut seeds) = (Vec::new(), Vec::new());
-    let total: usize =
-        epochs * examples.iter().map(|example| example.passage.phrases.len()).sum::<usize>();
+    let total: usize = epochs * examples.iter().map(|example| example.passage.phrases.len()).sum::<usize>();
     let (mut done, mut updated) = (0, 0);
     for epoch in 0..epochs {
         let mut order: Vec<usize> = (0..examples.len()).collect();
@@ -47,19 +46,14 @@ pub fn fit(examples: &[Example], epochs: usize, mut report: impl FnMut(usize, f3
         let mut loss = 0.0f64;
         for index in order {
             let Example { passage, truths } = &examples[index];
-            let network =
-                Network { layout: &layout, weights: &optimizer.weights, features: features.view() };
+            let network = Network { layout: &layout, weights: &optimizer.weights, features: features.view() };
             network.run(passage, &mut run, Some(random([index, done]) as u32), |ranking| {
-                for &role in
-                    Role::ALL.iter().filter(|&&role| passage.phrases[ranking.anaphor].takes(role))
-                {
+                for &role in Role::ALL.iter().filter(|&&role| passage.phrases[ranking.anaphor].takes(role)) {
                     let taught = &truths[ranking.anaphor][role as usize].taught;
                     let beliefs = ranking.beliefs.iter();
-                    let pairs = beliefs.map(|belief| {
-                        (belief.probabilities[role as usize], taught.contains(&belief.candidate))
-                    });
-                    let right: f32 =
-                        pairs.clone().filter(|&(_, right)| right).map(|(likely, _)| likely).sum();
+                    let pairs =
+                        beliefs.map(|belief| (belief.probabilities[role as usize], taught.contains(&belief.candidate)));
+                    let right: f32 = pairs.clone().filter(|&(_, right)| right).map(|(likely, _)| likely).sum();
                     if right > 0.0 {
                         loss -= f64::from(libm::logf(right));
                         let places = (ranking.scores + role as usize..).step_by(SCORES);
@@ -67,9 +61,7 @@ pub fn fit(examples: &[Example], epochs: usize, mut report: impl FnMut(usize, f3
                             if taught { likely - likely / right } else { likely }
                         };
                         // Slopes too small to matter would become denormal numbers, which are slow.
-                        seeds.extend(
-                            places.zip(pairs.map(slope)).filter(|(_, slope)| slope.abs() > 1e-6),
-                        );
+                        seeds.extend(places.zip(pairs.map(slope)).filter(|(_, slope)| slope.abs() > 1e-6));
                     }
                 }
             });
@@ -89,19 +81,14 @@ pub fn fit(examples: &[Example], epochs: usize, mut report: impl FnMut(usize, f3
         report(epoch + 1, (loss * epochs as f64 / total as f64) as f32);
     }
     // Weights with few digits compress well, and answer the same.
-    let weights =
-        optimizer.weights.iter().map(|weight| libm::roundf(weight * 128.0) / 128.0 + 0.0).collect();
+    let weights = optimizer.weights.iter().map(|weight| libm::roundf(weight * 128.0) / 128.0 + 0.0).collect();
     Fitted { features, weights }
 }
 
 fn common_features(examples: &[Example]) -> Vec<u64> {
     let mut counts: BTreeMap<u64, usize> = BTreeMap::new();
-    examples
-        .iter()
-        .flat_map(|example| &example.passage.keys)
-        .for_each(|&key| *counts.entry(key).or_default() += 1);
-    let mut common: Vec<_> =
-        counts.into_iter().filter(|&(_, count)| count >= FEWEST.min(examples.len())).collect();
+    examples.iter().flat_map(|example| &example.passage.keys).for_each(|&key| *counts.entry(key).or_default() += 1);
+    let mut common: Vec<_> = counts.into_iter().filter(|&(_, count)| count >= FEWEST.min(examples.len())).collect();
     common.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     common.into_iter().map(|(key, _)| key).collect()
 }
@@ -124,21 +111,13 @@ impl Optimizer {
         let mut weights = zeros.clone();
         for factor in layout.factors.iter().filter(|factor| factor.rows > 1) {
             let limit = (knob("INIT", 1.0) / factor.rows as f32).sqrt();
-            factor.range().for_each(|at| {
-                weights[at] = limit * f32::from(random([usize::MAX >> 40, at]) as i16) / 32768.0
-            });
+            factor
+                .range()
+                .for_each(|at| weights[at] = limit * f32::from(random([usize::MAX >> 40, at]) as i16) / 32768.0);
         }
         let transposed = vec![0.0; layout.tables[0].start];
         let (gradient, mean, square) = (zeros.clone(), zeros.clone(), zeros);
-        let mut optimizer = Optimizer {
-            weights,
-            transposed,
-            gradient,
-            mean,
-            square,
-            touched: Vec::new(),
-            steps: 0.0,
-        };
+        let mut optimizer = Optimizer { weights, transposed, gradient, mean, square, touched: Vec::new(), steps: 0.0 };
         optimizer.transpose(layout);
         optimizer
     }
@@ -159,8 +138,7 @@ impl Optimizer {
 
     fn update(&mut self, range: std::ops::Range<usize>, rate: f32, decay: f32) {
         let moments = self.mean[range.clone()].iter_mut().zip(&mut self.square[range.clone()]);
-        let all =
-            self.weights[range.clone()].iter_mut().zip(&mut self.gradient[range]).zip(moments);
+        let all = self.weights[range.clone()].iter_mut().zip(&mut self.gradient[range]).zip(moments);
         vectorized(
             #[inline(always)]
             || {

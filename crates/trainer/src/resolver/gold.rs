@@ -76,24 +76,15 @@ pub fn truths(sentences: &[Sentence], passage: &Passage) -> Vec<[Truth; ROLES]> 
         let Some(place) = &rel.phrase else { return exophor(&rel.target, anaphor) };
         let own = passage.phrases[anaphor].sentence;
         let named = |sentence: &Sentence| sentence.id == place.sentence;
-        let number = if place.sentence.is_empty() || named(&sentences[own]) {
-            own
-        } else {
-            sentences.iter().position(named)?
-        };
+        let number =
+            if place.sentence.is_empty() || named(&sentences[own]) { own } else { sentences.iter().position(named)? };
         passage.sentences[number].clone().nth(place.index).map(Node::Phrase)
     };
     let mut entities = Entities::default();
     for (anaphor, phrase) in tagged() {
-        for rel in phrase
-            .rels
-            .iter()
-            .filter(|rel| rel.kind.starts_with('=') && !matches!(&*rel.mode, "OR" | "？"))
-        {
+        for rel in phrase.rels.iter().filter(|rel| rel.kind.starts_with('=') && !matches!(&*rel.mode, "OR" | "？")) {
             match target(anaphor, rel) {
-                Some(other) if rel.kind.ends_with('≒') => {
-                    entities.alike.push([Node::Phrase(anaphor), other])
-                }
+                Some(other) if rel.kind.ends_with('≒') => entities.alike.push([Node::Phrase(anaphor), other]),
                 Some(other) => entities.join(&Node::Phrase(anaphor), &other),
                 None => {}
             }
@@ -105,12 +96,9 @@ pub fn truths(sentences: &[Sentence], passage: &Passage) -> Vec<[Truth; ROLES]> 
         let in_reach = |position: &usize| *position != anaphor && *position < end;
         for &role in &Role::ALL[..Role::Coreference as usize] {
             // なし makes the tags before it optional, and the scorer then wants no answer.
-            let optional =
-                phrase.rels.iter().rposition(|rel| rel.kind == role.name() && rel.target == "なし");
+            let optional = phrase.rels.iter().rposition(|rel| rel.kind == role.name() && rel.target == "なし");
             let (mut firm, mut accepted) = (Vec::new(), BTreeSet::new());
-            for rel in
-                phrase.rels[optional.unwrap_or(0)..].iter().filter(|rel| counts_as(&rel.kind, role))
-            {
+            for rel in phrase.rels[optional.unwrap_or(0)..].iter().filter(|rel| counts_as(&rel.kind, role)) {
                 let Some(node) = target(anaphor, rel) else { continue };
                 firm.extend((rel.kind == role.name()).then_some(node.position()).filter(in_reach));
                 match node {
@@ -119,24 +107,20 @@ pub fn truths(sentences: &[Sentence], passage: &Passage) -> Vec<[Truth; ROLES]> 
                 }
             }
             let accepted: Vec<_> = accepted.into_iter().filter(in_reach).collect();
-            let adjoining: Vec<_> =
-                accepted.iter().copied().filter(|&other| passage.adjoin(anaphor, other)).collect();
+            let adjoining: Vec<_> = accepted.iter().copied().filter(|&other| passage.adjoin(anaphor, other)).collect();
             let taught = [&adjoining, &accepted].into_iter().find(|list| !list.is_empty()).cloned();
             let taught = taught.unwrap_or_else(|| vec![NOTHING]);
-            truths[anaphor][role as usize] =
-                Truth { required: firm.first().copied(), accepted, taught };
+            truths[anaphor][role as usize] = Truth { required: firm.first().copied(), accepted, taught };
         }
         let node = Node::Phrase(anaphor);
         let earlier = |position: &usize| *position < anaphor;
-        let same: Vec<_> =
-            entities.same(&node).iter().map(Node::position).filter(earlier).collect();
+        let same: Vec<_> = entities.same(&node).iter().map(Node::position).filter(earlier).collect();
         let accepted: Vec<_> = entities.loosely(&node).into_iter().filter(earlier).collect();
         let mut taught = if same.is_empty() { accepted.clone() } else { same.clone() };
         if taught.is_empty() || same.is_empty() && tsugi_resolve::network::knob("NL", 0.0) > 0.0 {
             taught.push(NOTHING);
         }
-        truths[anaphor][Role::Coreference as usize] =
-            Truth { required: same.iter().max().copied(), accepted, taught };
+        truths[anaphor][Role::Coreference as usize] = Truth { required: same.iter().max().copied(), accepted, taught };
     }
     truths
 }

@@ -41,11 +41,7 @@ pub struct Training<'a> {
 }
 
 /// The file of a resolver model. `report` is told the number and the mean loss of each pass.
-pub fn train(
-    training: Training,
-    analyzer: &Analyzer,
-    report: impl FnMut(usize, f32),
-) -> Result<Vec<u8>> {
+pub fn train(training: Training, analyzer: &Analyzer, report: impl FnMut(usize, f32)) -> Result<Vec<u8>> {
     let mut writer = ModelWriter::new(KIND, VERSION);
     training.vectors.copy_to(&mut writer);
     let mut knowledge = Knowledge::new(training.bases, training.vectors);

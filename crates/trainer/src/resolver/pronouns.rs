@@ -10,21 +10,13 @@ use super::{fit::Example, gold::Truth};
 /// Reads problems of five lines: text, pronoun, candidates, answer and a blank, each in the second tab-separated column.
 ///
 /// One whose pronoun or answer cannot be found in its text is left out.
-pub fn read(
-    source: &Source,
-    parser: &mut Worker,
-    knowledge: &mut Knowledge,
-) -> Result<Vec<Example>> {
+pub fn read(source: &Source, parser: &mut Worker, knowledge: &mut Knowledge) -> Result<Vec<Example>> {
     let lines = source.lines()?.collect::<Result<Vec<_>>>()?;
     let mut examples = Vec::new();
     for problem in lines.chunks(5) {
-        let columns: Vec<_> =
-            problem.iter().map_while(|line| line.text.split('\t').nth(1)).map(str::trim).collect();
+        let columns: Vec<_> = problem.iter().map_while(|line| line.text.split('\t').nth(1)).map(str::trim).collect();
         let [text, pronoun, _, answer, ..] = columns[..] else {
-            source.reject(
-                problem[0].number,
-                "a problem needs four lines with Japanese in the second column",
-            )?;
+            source.reject(problem[0].number, "a problem needs four lines with Japanese in the second column")?;
             continue;
         };
         let parse = |bytes| {
@@ -38,26 +30,17 @@ pub fn read(
     Ok(examples)
 }
 
-fn example(
-    sentences: &[Sentence],
-    passage: Passage,
-    pronoun: &str,
-    answer: &str,
-) -> Option<Example> {
+fn example(sentences: &[Sentence], passage: Passage, pronoun: &str, answer: &str) -> Option<Example> {
     let surface = |position: usize| {
         let phrase = &passage.phrases[position];
         let sentence = &sentences[phrase.sentence];
         &sentence.text[phrase.shape.bytes(sentence)]
     };
-    let nouns = || {
-        (FIRST..passage.phrases.len()).filter(|&position| passage.phrases[position].shape.nominal)
-    };
+    let nouns = || (FIRST..passage.phrases.len()).filter(|&position| passage.phrases[position].shape.nominal);
     let pronouns: Vec<_> = nouns().filter(|&position| surface(position) == pronoun).collect();
     // Of two, nothing says which is meant.
     let [anaphor] = pronouns[..] else { return None };
-    let names = |&position: &usize| {
-        answer.ends_with(surface(position)) || surface(position).contains(answer)
-    };
+    let names = |&position: &usize| answer.ends_with(surface(position)) || surface(position).contains(answer);
     let taught: Vec<_> = nouns().take_while(|&position| position < anaphor).filter(names).collect();
     let mut truths = vec![<[Truth; ROLES]>::default(); passage.phrases.len()];
     truths[anaphor][Role::Coreference as usize] =

@@ -57,13 +57,10 @@ impl Scores {
             let own = || own.iter().take_while(|answer| answer.anaphor == anaphor);
             for role in scored_roles(words(sentences, passage, anaphor)) {
                 let truth = &truths[anaphor][role as usize];
-                let given = own()
-                    .find(|answer| answer.relation == role.name())
-                    .map(|answer| answer.antecedent);
+                let given = own().find(|answer| answer.relation == role.name()).map(|answer| answer.antecedent);
                 let right = given.filter(|given| truth.accepted.contains(given));
                 let mut count = |antecedent: Option<usize>, field: fn(&mut Counts) -> &mut u64| {
-                    let task = antecedent
-                        .and_then(|other| self.task(sentences, passage, anaphor, role, other));
+                    let task = antecedent.and_then(|other| self.task(sentences, passage, anaphor, role, other));
                     task.into_iter().for_each(|counts| *field(counts) += 1);
                 };
                 count(right, |counts| &mut counts.right);
@@ -87,12 +84,9 @@ impl Scores {
             _ if !passage.adjoin(anaphor, other) => Some(&mut self.zero),
             _ => {
                 // The scorer takes a case for overt only if its particle is the phrase's very last word.
-                let particle =
-                    role.case().filter(|_| role != Role::OuterGa).map(|case| case.particle());
+                let particle = role.case().filter(|_| role != Role::OuterGa).map(|case| case.particle());
                 let last = words(sentences, passage, other).last().filter(|_| other < anaphor);
-                let overt = last.is_some_and(|word| {
-                    word.subpos == SubPos::格助詞 && Some(&*word.lemma) == particle
-                });
+                let overt = last.is_some_and(|word| word.subpos == SubPos::格助詞 && Some(&*word.lemma) == particle);
                 (!overt).then_some(&mut self.case_analysis)
             }
         }

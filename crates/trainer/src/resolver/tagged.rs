@@ -8,11 +8,7 @@ use tsugi_input::{Format, Source};
 const PASSAGE_SENTENCES: usize = 100;
 
 /// Shows `visit` each passage, with its words looked up. Fails unless some phrase has a tag.
-pub fn read(
-    sources: &[Source],
-    analyzer: &Analyzer,
-    mut visit: impl FnMut(&[Sentence]) -> Result<()>,
-) -> Result<()> {
+pub fn read(sources: &[Source], analyzer: &Analyzer, mut visit: impl FnMut(&[Sentence]) -> Result<()>) -> Result<()> {
     let mut any_tag = false;
     for source in sources {
         ensure!(
@@ -23,13 +19,8 @@ pub fn read(
         let text = source.lines()?.map(|line| Ok(line?.text + "\n")).collect::<Result<String>>()?;
         let mut sentences = knp::read(source.name(), &text)?;
         sentences.iter_mut().for_each(|sentence| analyzer.look_up(sentence));
-        any_tag |= sentences
-            .iter()
-            .flat_map(|sentence| &sentence.phrases)
-            .any(|phrase| !phrase.rels.is_empty());
-        knp::documents(&sentences)
-            .flat_map(|document| document.chunks(PASSAGE_SENTENCES))
-            .try_for_each(&mut visit)?;
+        any_tag |= sentences.iter().flat_map(|sentence| &sentence.phrases).any(|phrase| !phrase.rels.is_empty());
+        knp::documents(&sentences).flat_map(|document| document.chunks(PASSAGE_SENTENCES)).try_for_each(&mut visit)?;
     }
     ensure!(any_tag, "the corpus has no <rel> tags");
     Ok(())

@@ -57,8 +57,7 @@ pub fn learn_vectors(text: &[Source], analyzer: &Analyzer) -> Result<Vectors> {
 
 /// Adds each word of a sentence with each of its contexts to `pairs`, as hashes.
 fn observe(sentence: &Sentence, pairs: &mut Vec<[u64; 2]>) {
-    let shapes: Vec<_> =
-        sentence.phrases.iter().map(|phrase| Shape::of(sentence, phrase.words.clone())).collect();
+    let shapes: Vec<_> = sentence.phrases.iter().map(|phrase| Shape::of(sentence, phrase.words.clone())).collect();
     let words: Vec<_> = shapes.iter().map(|shape| hash(shape.word(sentence))).collect();
     for (index, (phrase, shape)) in sentence.phrases.iter().zip(&shapes).enumerate() {
         let word = words[index];
@@ -87,11 +86,7 @@ impl Contexts {
             let (seen, kept) = self.words.entry(word).or_default();
             *seen += 1;
             // Reservoir sampling, so that every file counts alike.
-            let place = if kept.len() < MOST {
-                kept.len()
-            } else {
-                mix(word, *seen as u64) as usize % *seen
-            };
+            let place = if kept.len() < MOST { kept.len() } else { mix(word, *seen as u64) as usize % *seen };
             if place < MOST {
                 let next = self.numbers.len() as u32;
                 let number = *self.numbers.entry(context).or_insert(next);
@@ -102,18 +97,13 @@ impl Contexts {
 
     /// The hashes of the commonest words, and their vectors.
     fn factorize(self) -> (Vec<u64>, Vec<Vector>) {
-        let mut words: Vec<_> =
-            self.words.into_iter().filter(|(_, (seen, _))| *seen >= 4 * FEWEST).collect();
+        let mut words: Vec<_> = self.words.into_iter().filter(|(_, (seen, _))| *seen >= 4 * FEWEST).collect();
         words.sort_unstable_by_key(|&(word, (seen, _))| (Reverse(seen), word));
         words.truncate(WORDS);
         let mut totals = vec![0; self.numbers.len()];
-        words
-            .iter()
-            .flat_map(|(_, (_, kept))| kept)
-            .for_each(|&context| totals[context as usize] += 1);
+        words.iter().flat_map(|(_, (_, kept))| kept).for_each(|&context| totals[context as usize] += 1);
         let mut next = 0..;
-        let columns: Vec<_> =
-            totals.iter().map(|&total| if total >= FEWEST { next.next() } else { None }).collect();
+        let columns: Vec<_> = totals.iter().map(|&total| if total >= FEWEST { next.next() } else { None }).collect();
         let count = |(_, (_, kept)): &mut (u64, (usize, Vec<u32>))| {
             kept.sort_unstable();
             let runs = kept.chunk_by(u32::eq);
@@ -121,9 +111,7 @@ impl Contexts {
         };
         let vectors = factorize(&words.iter_mut().map(count).collect());
         // Coarse numbers compress to half the size.
-        let coarse = |vector: Vector| {
-            Vector(vector.0.map(|value| ((i16::from(value) + 4).min(127) & !7) as i8))
-        };
+        let coarse = |vector: Vector| Vector(vector.0.map(|value| ((i16::from(value) + 4).min(127) & !7) as i8));
         (words.iter().map(|&(word, _)| word).collect(), vectors.into_iter().map(coarse).collect())
     }
 }

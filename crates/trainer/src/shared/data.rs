@@ -26,9 +26,7 @@ impl LabelledPair {
         for source in sources {
             for pair in source.pairs()? {
                 let pair = pair?;
-                let missing = || {
-                    Err(anyhow!("the pair has no `shared` label; write φ where nothing is shared"))
-                };
+                let missing = || Err(anyhow!("the pair has no `shared` label; write φ where nothing is shared"));
                 match pair.shared.as_deref().map_or_else(missing, str::parse) {
                     Ok(label) => pairs.push(LabelledPair { pair, label, mined: None }),
                     Err(error) => source.reject(pair.line, error)?,
@@ -53,9 +51,7 @@ impl LabelledPair {
         pair.relation.into_iter().for_each(|relation| relations[relation] = 1);
         let evidence = match &self.mined {
             Some(entry) if pair.support.is_empty() => gatherer.gather_entry(entry)?,
-            _ => {
-                gatherer.gather(events.clone(), pair.support.iter().map(String::as_str), relations)
-            }
+            _ => gatherer.gather(events.clone(), pair.support.iter().map(String::as_str), relations),
         };
         let is_supported = !pair.support.is_empty() || self.mined.is_some();
         Ok(Example {
@@ -104,17 +100,14 @@ pub struct Coverage {
 impl Labelled {
     /// Analyses the pairs and their support.
     pub fn new(pairs: &[LabelledPair], resources: &Resources) -> Result<Labelled> {
-        let examples = pairs
-            .par_iter()
-            .map_init(|| resources.gatherer(), |gatherer, pair| pair.example(gatherer));
+        let examples = pairs.par_iter().map_init(|| resources.gatherer(), |gatherer, pair| pair.example(gatherer));
         Ok(Labelled { examples: examples.collect::<Result<_>>()? })
     }
 
     /// What the frames and the support cover.
     pub fn coverage(&self) -> Coverage {
         let events = self.examples.iter().flat_map(|example| example.evidence.events());
-        let events: BTreeMap<_, _> =
-            events.map(|event| (&event.predicate().frame_word, event)).collect();
+        let events: BTreeMap<_, _> = events.map(|event| (&event.predicate().frame_word, event)).collect();
         Coverage {
             pairs: self.examples.len(),
             supported: self.examples.iter().filter(|example| example.unsupported.is_some()).count(),

@@ -33,10 +33,7 @@ const ABLATIONS: [(&str, &[Feature]); 7] = [
     ("post-predicate", &[Feature::PostPredicate]),
     ("core", &[Feature::FirstCore, Feature::SecondCore]),
     ("similarity", &[Feature::Similarity]),
-    (
-        "normalized similarity",
-        &[Feature::FirstNormalizedSimilarity, Feature::SecondNormalizedSimilarity],
-    ),
+    ("normalized similarity", &[Feature::FirstNormalizedSimilarity, Feature::SecondNormalizedSimilarity]),
     ("conflict", &[Feature::Conflict]),
     ("context", &[Feature::Context]),
 ];
@@ -103,43 +100,23 @@ impl Row {
         let ((score, interval), (other_links, other_interval)) = (scored(ALL), scored(OTHERS));
         let links = Link::all().map(|link| {
             let counted = Configuration::default().with(link);
-            let tally = |answer, example: &super::data::Example| {
-                Tally::new(&example.label, answer, counted)
-            };
+            let tally = |answer, example: &super::data::Example| Tally::new(&example.label, answer, counted);
             LinkScore {
                 link,
-                labelled: pairs()
-                    .map(|(example, _)| tally(Configuration::default(), example).wanted)
-                    .sum(),
-                score: pairs()
-                    .map(|(example, answer)| tally(answer, example))
-                    .sum::<Tally>()
-                    .score(),
+                labelled: pairs().map(|(example, _)| tally(Configuration::default(), example).wanted).sum(),
+                score: pairs().map(|(example, answer)| tally(answer, example)).sum::<Tally>().score(),
             }
         });
-        let exact = pairs().filter(|(example, answer)| example.gold.contains(answer)).count()
-            as f64
-            / answers.len() as f64;
-        Row {
-            name: name.to_string(),
-            score,
-            interval,
-            other_links,
-            other_interval,
-            exact,
-            links: links.collect(),
-        }
+        let exact =
+            pairs().filter(|(example, answer)| example.gold.contains(answer)).count() as f64 / answers.len() as f64;
+        Row { name: name.to_string(), score, interval, other_links, other_interval, exact, links: links.collect() }
     }
 }
 
 fn interval(documents: &[Tally]) -> [f64; 2] {
     let mut random = Random(1);
-    let mut resample = || {
-        documents
-            .iter()
-            .map(|_| documents[(random.next() % documents.len() as u64) as usize])
-            .sum::<Tally>()
-    };
+    let mut resample =
+        || documents.iter().map(|_| documents[(random.next() % documents.len() as u64) as usize]).sum::<Tally>();
     let mut scores: Vec<_> = (0..RESAMPLES).map(|_| resample().score().f1).collect();
     scores.sort_by(f64::total_cmp);
     [scores[RESAMPLES / 40], scores[RESAMPLES - 1 - RESAMPLES / 40]]
@@ -148,13 +125,11 @@ fn interval(documents: &[Tally]) -> [f64; 2] {
 /// Scores a finished model, beside always answering `g-g`.
 pub fn held_out(data: &Labelled, extractor: &Extractor) -> Result<Evaluation> {
     ensure!(!data.examples.is_empty(), "there are no labelled pairs to score");
-    let answers: Vec<_> =
-        data.examples.par_iter().map(|example| extractor.answer(&example.evidence)).collect();
+    let answers: Vec<_> = data.examples.par_iter().map(|example| extractor.answer(&example.evidence)).collect();
     let mut gaps = [0.0; 10];
     for (example, answer) in data.examples.iter().zip(&answers) {
         let bin = ((answer.probability * 10.0) as usize).min(9);
-        gaps[bin] +=
-            f64::from(answer.probability) - f64::from(example.gold.contains(&answer.shared));
+        gaps[bin] += f64::from(answer.probability) - f64::from(example.gold.contains(&answer.shared));
     }
     let shared: Vec<_> = answers.iter().map(|answer| answer.shared).collect();
     Ok(Evaluation {
@@ -165,9 +140,7 @@ pub fn held_out(data: &Labelled, extractor: &Extractor) -> Result<Evaluation> {
             Row::new(extractor.method(), data, &shared),
         ],
         ablations: Vec::new(),
-        calibration_error: Some(
-            gaps.iter().map(|gap| gap.abs()).sum::<f64>() / shared.len() as f64,
-        ),
+        calibration_error: Some(gaps.iter().map(|gap| gap.abs()).sum::<f64>() / shared.len() as f64),
     })
 }
 
@@ -177,9 +150,8 @@ pub fn cross_validate(data: &Labelled, only: Option<Method>) -> Result<Evaluatio
     let folds = Folds::new(data)?;
     let idf = Idf::new(data);
     let (mut methods, mut ablations) = (Vec::new(), Vec::new());
-    for &method in Method::VARIANTS
-        .iter()
-        .filter(|&&method| method == Method::Majority || only.is_none_or(|only| only == method))
+    for &method in
+        Method::VARIANTS.iter().filter(|&&method| method == Method::Majority || only.is_none_or(|only| only == method))
     {
         let variant = match method {
             Method::Similarity => Variant::Similarity,
@@ -202,13 +174,7 @@ pub fn cross_validate(data: &Labelled, only: Option<Method>) -> Result<Evaluatio
             ablations.push(Row::new(name, data, &folds.maxent(&candidates, &features)?));
         }
     }
-    Ok(Evaluation {
-        folds: Some(FOLDS),
-        coverage: data.coverage(),
-        methods,
-        ablations,
-        calibration_error: None,
-    })
+    Ok(Evaluation { folds: Some(FOLDS), coverage: data.coverage(), methods, ablations, calibration_error: None })
 }
 
 struct Folds<'a> {
@@ -226,10 +192,7 @@ impl<'a> Folds<'a> {
             groups.len() >= FOLDS,
             "cross-validation needs pairs from {FOLDS} documents or more; --held-out scores the model in use"
         );
-        let folds = data
-            .examples
-            .iter()
-            .map(|example| groups.partition_point(|&group| group < example.group) % FOLDS);
+        let folds = data.examples.iter().map(|example| groups.partition_point(|&group| group < example.group) % FOLDS);
         Ok(Folds { data, folds: folds.collect() })
     }
 
@@ -239,35 +202,20 @@ impl<'a> Folds<'a> {
         fit: impl Fn(Vec<usize>) -> Result<M> + Sync,
         predict: impl Fn(&M, usize) -> Configuration,
     ) -> Result<Vec<Configuration>> {
-        let others =
-            |fold| (0..self.folds.len()).filter(|&example| self.folds[example] != fold).collect();
-        let models: Vec<M> =
-            (0..FOLDS).into_par_iter().map(|fold| fit(others(fold))).collect::<Result<_>>()?;
-        Ok(self
-            .folds
-            .iter()
-            .enumerate()
-            .map(|(example, &fold)| predict(&models[fold], example))
-            .collect())
+        let others = |fold| (0..self.folds.len()).filter(|&example| self.folds[example] != fold).collect();
+        let models: Vec<M> = (0..FOLDS).into_par_iter().map(|fold| fit(others(fold))).collect::<Result<_>>()?;
+        Ok(self.folds.iter().enumerate().map(|(example, &fold)| predict(&models[fold], example)).collect())
     }
 
     fn network(&self) -> Result<Vec<Configuration>> {
         let examples = &self.data.examples;
         self.answers(
-            |training| {
-                Ok(network::fit(
-                    &training.iter().map(|&index| &examples[index]).collect::<Vec<_>>(),
-                ))
-            },
+            |training| Ok(network::fit(&training.iter().map(|&index| &examples[index]).collect::<Vec<_>>(), &[])),
             |network, index| network.predict(&examples[index].evidence).0,
         )
     }
 
-    fn maxent(
-        &self,
-        candidates: &[Candidates],
-        features: &[Feature],
-    ) -> Result<Vec<Configuration>> {
+    fn maxent(&self, candidates: &[Candidates], features: &[Feature]) -> Result<Vec<Configuration>> {
         let example = |index: usize| (&self.data.examples[index], &candidates[index]);
         self.answers(
             |training| maxent::fit(training.into_iter().map(example), features.to_vec()),
@@ -279,9 +227,7 @@ impl<'a> Folds<'a> {
 impl fmt::Display for Evaluation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.folds {
-            Some(folds) => {
-                writeln!(f, "{} pairs, {folds}-fold cross-validation", self.coverage.pairs)?
-            }
+            Some(folds) => writeln!(f, "{} pairs, {folds}-fold cross-validation", self.coverage.pairs)?,
             None => writeln!(f, "{} held-out pairs", self.coverage.pairs)?,
         }
         write_rows(f, "method", &self.methods)?;
@@ -292,34 +238,17 @@ impl fmt::Display for Evaluation {
         self.methods.iter().try_for_each(|row| write!(f, "{:>12}", row.name))?;
         for (index, LinkScore { link, labelled, .. }) in self.methods[0].links.iter().enumerate() {
             write!(f, "\n{link}{labelled:>17}")?;
-            self.methods
-                .iter()
-                .try_for_each(|row| write!(f, "{:>12.3}", row.links[index].score.f1))?;
+            self.methods.iter().try_for_each(|row| write!(f, "{:>12.3}", row.links[index].score.f1))?;
         }
         writeln!(f)?;
-        self.calibration_error
-            .into_iter()
-            .try_for_each(|error| writeln!(f, "\ncalibration error {error:.3}"))
+        self.calibration_error.into_iter().try_for_each(|error| writeln!(f, "\ncalibration error {error:.3}"))
     }
 }
 
 fn write_rows(f: &mut fmt::Formatter<'_>, title: &str, rows: &[Row]) -> fmt::Result {
-    writeln!(
-        f,
-        "\n{title:<22}precision  recall     F1  95% interval  other links  95% interval  exact"
-    )?;
-    for Row {
-        name,
-        score: Score { precision, recall, f1 },
-        interval,
-        other_links,
-        other_interval,
-        exact,
-        ..
-    } in rows
-    {
-        let [all, others] =
-            [interval, other_interval].map(|[low, high]| format!("{low:.3}-{high:.3}"));
+    writeln!(f, "\n{title:<22}precision  recall     F1  95% interval  other links  95% interval  exact")?;
+    for Row { name, score: Score { precision, recall, f1 }, interval, other_links, other_interval, exact, .. } in rows {
+        let [all, others] = [interval, other_interval].map(|[low, high]| format!("{low:.3}-{high:.3}"));
         writeln!(
             f,
             "{name:<22}{precision:>9.3}{recall:>8.3}{f1:>7.3}{all:>14}{:>13.3}{others:>14}{exact:>7.3}",

@@ -40,18 +40,13 @@ impl Variant {
             Variant::Similarity => {
                 vec![Feature::Configuration, Feature::Similarity, Feature::SupportSimilarity]
             }
-            _ => Feature::VARIANTS
-                .iter()
-                .copied()
-                .filter(|&feature| feature != Feature::SupportSimilarity)
-                .collect(),
+            _ => Feature::VARIANTS.iter().copied().filter(|&feature| feature != Feature::SupportSimilarity).collect(),
         }
     }
 
     pub fn candidates(self, data: &Labelled, idf: &Idf) -> Vec<Candidates> {
-        let candidates = |example: &Example| {
-            Candidates::new(&example.evidence, self == Variant::Combined, |word| idf.of(word))
-        };
+        let candidates =
+            |example: &Example| Candidates::new(&example.evidence, self == Variant::Combined, |word| idf.of(word));
         data.examples.par_iter().map(candidates).collect()
     }
 }
@@ -71,17 +66,14 @@ pub(super) fn fit<'a>(
     let mut chosen = Vec::new();
     for round in 0..MOST_ROUNDS {
         let table = to_table(&weights, &features);
-        let latent: Vec<_> = examples
-            .iter()
-            .map(|(gold, candidates)| most_probable(gold, candidates, &table))
-            .collect();
+        let latent: Vec<_> =
+            examples.iter().map(|(gold, candidates)| most_probable(gold, candidates, &table)).collect();
         if latent == chosen {
             break;
         }
         chosen = latent;
         let objective = |weights: &[f64]| {
-            let examples =
-                examples.iter().map(|(_, candidates)| *candidates).zip(chosen.iter().copied());
+            let examples = examples.iter().map(|(_, candidates)| *candidates).zip(chosen.iter().copied());
             negative_objective(weights, &features, examples)
         };
         weights = minimize(objective, weights, STEPS[round.min(1)])?;
@@ -92,20 +84,13 @@ pub(super) fn fit<'a>(
 fn to_table(weights: &[f64], features: &[Feature]) -> Table {
     let mut table = [[0.0; Feature::COUNT]; Link::COUNT];
     for (row, weights) in table.iter_mut().zip(weights.chunks(features.len())) {
-        features
-            .iter()
-            .zip(weights)
-            .for_each(|(&feature, &weight)| row[feature as usize] = weight as f32);
+        features.iter().zip(weights).for_each(|(&feature, &weight)| row[feature as usize] = weight as f32);
     }
     table
 }
 
 /// Equation 4.
-fn most_probable(
-    gold: &[Configuration],
-    candidates: &Candidates,
-    weights: &Table,
-) -> (Configuration, usize) {
+fn most_probable(gold: &[Configuration], candidates: &Candidates, weights: &Table) -> (Configuration, usize) {
     let mut best = (f32::NEG_INFINITY, gold[0], 0);
     for (frames, scores) in candidates.scores(weights).enumerate() {
         for &configuration in gold {
@@ -136,23 +121,16 @@ fn negative_objective<'a>(
         distributions.extend(candidates.scores(&table).map(|scores| Distribution::new(&scores)));
         let partition: f64 = distributions.iter().map(Distribution::partition).sum();
         let of_frames = |distribution: &Distribution| distribution.partition() / partition;
-        loss -= libm::log(
-            (distributions[chosen].probability(gold) * of_frames(&distributions[chosen]))
-                .max(1e-300),
-        );
-        for (frames, (distribution, values)) in
-            distributions.iter().zip(&candidates.tables).enumerate()
-        {
+        loss -= libm::log((distributions[chosen].probability(gold) * of_frames(&distributions[chosen])).max(1e-300));
+        for (frames, (distribution, values)) in distributions.iter().zip(&candidates.tables).enumerate() {
             for (link, marginal) in Link::all().zip(distribution.marginals()) {
-                let excess = marginal * of_frames(distribution)
-                    - f64::from(frames == chosen && gold.contains(link));
+                let excess = marginal * of_frames(distribution) - f64::from(frames == chosen && gold.contains(link));
                 let slopes = slopes[link.index()].iter_mut().zip(values[link.index()]);
                 slopes.for_each(|(slope, value)| *slope += excess * f64::from(value));
             }
         }
     }
-    let slopes =
-        slopes.iter().flat_map(|row| features.iter().map(|&feature| row[feature as usize]));
+    let slopes = slopes.iter().flat_map(|row| features.iter().map(|&feature| row[feature as usize]));
     (loss, slopes.zip(weights).map(|(slope, weight)| slope + 2.0 * ALPHA * weight).collect())
 }
 
@@ -191,19 +169,10 @@ impl<F: Fn(&[f64]) -> Slope> Gradient for Problem<F> {
 }
 
 /// Minimises a function, which returns its value and its gradient, with L-BFGS.
-pub(super) fn minimize(
-    function: impl Fn(&[f64]) -> Slope,
-    start: Vec<f64>,
-    steps: u64,
-) -> Result<Vec<f64>> {
-    let solver = LBFGS::new(MoreThuenteLineSearch::new(), 10)
-        .with_tolerance_grad(1e-2)?
-        .with_tolerance_cost(1e-3)?;
+pub(super) fn minimize(function: impl Fn(&[f64]) -> Slope, start: Vec<f64>, steps: u64) -> Result<Vec<f64>> {
+    let solver = LBFGS::new(MoreThuenteLineSearch::new(), 10).with_tolerance_grad(1e-2)?.with_tolerance_cost(1e-3)?;
     let executor = Executor::new(Problem { function, last: RefCell::default() }, solver);
-    let result = executor
-        .configure(|state| state.param(start.clone()).max_iters(steps))
-        .ctrlc(false)
-        .run()?;
+    let result = executor.configure(|state| state.param(start.clone()).max_iters(steps)).ctrlc(false).run()?;
     Ok(result.state().get_best_param().cloned().unwrap_or(start))
 }
 
@@ -214,10 +183,7 @@ mod tests {
     #[test]
     fn finds_the_bottom_of_a_bowl() {
         let bowl = |x: &[f64]| {
-            (
-                (x[0] - 3.0).powi(2) + 9.0 * (x[1] + 1.0).powi(2),
-                vec![2.0 * (x[0] - 3.0), 18.0 * (x[1] + 1.0)],
-            )
+            ((x[0] - 3.0).powi(2) + 9.0 * (x[1] + 1.0).powi(2), vec![2.0 * (x[0] - 3.0), 18.0 * (x[1] + 1.0)])
         };
         let bottom = minimize(bowl, vec![0.0, 0.0], 50).unwrap();
         assert!((bottom[0] - 3.0).abs() < 0.05 && (bottom[1] + 1.0).abs() < 0.05, "{bottom:?}");

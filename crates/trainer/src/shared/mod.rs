@@ -62,8 +62,7 @@ impl Idf {
     fn new(data: &Labelled) -> Idf {
         let mut counts = HashMap::<u32, u32>::default();
         for example in &data.examples {
-            let mut words: Vec<_> =
-                example.evidence.context().iter().map(|&word| word_key(word)).collect();
+            let mut words: Vec<_> = example.evidence.context().iter().map(|&word| word_key(word)).collect();
             words.sort_unstable();
             words.dedup();
             words.into_iter().for_each(|word| *counts.entry(word).or_default() += 1);

@@ -35,21 +35,20 @@ impl Fitted {
 
     /// The answer for a pair, and its probability before calibration.
     pub fn predict(&self, evidence: &Evidence) -> (Configuration, f64) {
-        self.network()
-            .predict(&Features::new(evidence, evidence.is_occurrence()), Index(&self.index))
+        self.network().predict(&Features::new(evidence, evidence.is_occurrence()), Index(&self.index))
+    }
+
+    #[allow(dead_code)] // TEMP
+    pub fn distribution(&self, evidence: &Evidence) -> Distribution {
+        let features = Features::new(evidence, evidence.is_occurrence());
+        let activations = self.network().activations(features.in_rows(Index(&self.index)));
+        Distribution::new(&self.network().scores(&activations, &features.possible))
     }
 
     fn add_scaled(&mut self, other: &Fitted, scale: f32) {
-        let rows = self
-            .rows
-            .iter_mut()
-            .chain(&mut self.biases)
-            .zip(other.rows.iter().chain(&other.biases));
+        let rows = self.rows.iter_mut().chain(&mut self.biases).zip(other.rows.iter().chain(&other.biases));
         rows.for_each(|(sum, row)| add_scaled(sum, row, scale));
-        self.outputs
-            .iter_mut()
-            .zip(&other.outputs)
-            .for_each(|(sum, row)| add_scaled(sum, row, scale));
+        self.outputs.iter_mut().zip(&other.outputs).for_each(|(sum, row)| add_scaled(sum, row, scale));
     }
 
     fn zeros(keys: &[u32]) -> Fitted {
@@ -68,6 +67,7 @@ struct Instance {
     inputs: Vec<(Scope, usize, f32)>,
     possible: PerLink<bool>,
     gold: Vec<Configuration>,
+    taught: Option<PerLink<f64>>,
     weight: f32,
 }
 
@@ -89,7 +89,7 @@ impl Random {
 }
 
 /// The keys of the features that enough pairs have, and the instances.
-fn instances(examples: &[&Example]) -> (Vec<u32>, Vec<Instance>) {
+fn instances(examples: &[&Example], taught: &[(Features, PerLink<f64>)]) -> (Vec<u32>, Vec<Instance>) {
     let mut counts = HashMap::<u32, (usize, usize)>::default();
     let mut views = Vec::new();
     for (number, example) in examples.iter().enumerate() {
@@ -100,9 +100,7 @@ fn instances(examples: &[&Example]) -> (Vec<u32>, Vec<Instance>) {
         } else {
             [knob("WTB", 1.0); 2]
         };
-        for (evidence, weight) in
-            [&example.evidence].into_iter().chain(&example.unsupported).zip(weights)
-        {
+        for (evidence, weight) in [&example.evidence].into_iter().chain(&example.unsupported).zip(weights) {
             let features = Features::new(evidence, example.is_occurrence);
             for input in &features.inputs {
                 let (count, last) = counts.entry(input.key).or_insert((1, number));
@@ -111,24 +109,33 @@ fn instances(examples: &[&Example]) -> (Vec<u32>, Vec<Instance>) {
             views.push((example, features, weight));
         }
     }
+    for (features, _) in taught {
+        for input in &features.inputs {
+            counts.entry(input.key).or_insert((0, 0)).0 += 1;
+        }
+    }
     let fewest = knob("MIN", 2.0) as usize;
-    let mut keys: Vec<_> =
-        counts.into_iter().filter(|(_, (count, _))| *count >= fewest).map(|(key, _)| key).collect();
+    let mut keys: Vec<_> = counts.into_iter().filter(|(_, (count, _))| *count >= fewest).map(|(key, _)| key).collect();
     keys.sort_unstable();
     let index = Index::table(&keys);
     let instances = views.into_iter().filter_map(|(example, features, weight)| {
-        let is_possible =
-            |gold: &Configuration| gold.links().all(|link| features.possible[link.index()]);
+        let is_possible = |gold: &Configuration| gold.links().all(|link| features.possible[link.index()]);
         let gold: Vec<_> = example.gold.iter().copied().filter(is_possible).collect();
         let mut inputs: Vec<_> = features.in_rows(Index(&index)).collect();
         inputs.sort_by_key(|&(scope, row, _)| (row, scope.index()));
         let merged = inputs.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1));
-        let inputs = merged
-            .map(|same| (same[0].0, same[0].1, same.iter().map(|input| input.2).sum()))
-            .collect();
-        (!gold.is_empty()).then_some(Instance { inputs, possible: features.possible, gold, weight })
+        let inputs = merged.map(|same| (same[0].0, same[0].1, same.iter().map(|input| input.2).sum())).collect();
+        (!gold.is_empty()).then_some(Instance { taught: None, inputs, possible: features.possible, gold, weight })
     });
-    let instances = instances.collect();
+    let instances = instances
+        .chain(taught.iter().map(|(f, m)| Instance {
+            inputs: f.in_rows(Index(&index)).collect(),
+            possible: f.possible,
+            gold: vec![],
+            taught: Some(*m),
+            weight: knob("WF", 0.3),
+        }))
+        .collect();
     (keys, instances)
 }
 
@@ -148,27 +155,21 @@ impl Trainer {
         let (mut weights, mut random) = (Fitted::zeros(keys), Random(knob("SEED", 1.0) as u64));
         let k = [
             knob("RATE", 0.15),
-            knob("DROP", 0.15),
+            knob("DROP", 0.25),
             knob("HDROP", 0.25),
             knob("DECAY", 0.002),
             knob("ORATE", 0.05),
             knob("SHARE", 0.5),
-            knob("QUASI", 0.0),
+            knob("QUASI", 1.0),
             0.0,
         ];
-        let outputs =
-            std::array::from_fn(|unit| if unit % 2 == 0 { 1.0 } else { -1.0 } * knob("OUT", 0.3));
+        let outputs = std::array::from_fn(|unit| if unit % 2 == 0 { 1.0 } else { -1.0 } * knob("OUT", 0.3));
         weights.outputs = [outputs; _];
         let init = knob("INIT", 0.05);
         for row in weights.rows.iter_mut().chain(&mut weights.biases) {
             row[..HIDDEN].fill_with(|| init * (2.0 * random.unit() - 1.0));
         }
-        weights
-            .biases
-            .iter_mut()
-            .enumerate()
-            .skip(1)
-            .for_each(|(link, bias)| bias[HIDDEN + link] = -3.0);
+        weights.biases.iter_mut().enumerate().skip(1).for_each(|(link, bias)| bias[HIDDEN + link] = -3.0);
         let start = knob("START", 2.0);
         Trainer {
             weights,
@@ -191,20 +192,21 @@ impl Trainer {
             _ if self.random.unit() < hdrop => 0.0,
             _ => 1.0 / (1.0 - hdrop),
         });
-        let masked =
-            |row: &mut Row| row.iter_mut().zip(mask).for_each(|(unit, mask)| *unit *= mask);
+        let masked = |row: &mut Row| row.iter_mut().zip(mask).for_each(|(unit, mask)| *unit *= mask);
         let network = self.weights.network();
         let mut activations = network.activations(self.kept.iter().copied());
         activations.iter_mut().for_each(masked);
         let distribution = Distribution::new(&network.scores(&activations, &instance.possible));
         let mut errors = distribution.marginals();
         let chance = |gold: Configuration| {
-            (distribution.probability(gold) + 1e-300)
-                * (1.0 + f64::from(quasi)).powi(gold.0.count_ones() as i32)
+            (distribution.probability(gold) + 1e-300) * (1.0 + f64::from(quasi)).powi(gold.0.count_ones() as i32)
         };
         let total: f64 = instance.gold.iter().map(|&gold| chance(gold)).sum();
         for &gold in &instance.gold {
             gold.links().for_each(|link| errors[link.index()] -= chance(gold) / total);
+        }
+        if let Some(t) = instance.taught {
+            (0..16).for_each(|l| errors[l] -= t[l]);
         }
         let errors = errors.map(|error| error as f32 * instance.weight);
         let wrong = || Link::all().filter(|link| errors[link.index()].abs() > 2e-3);
@@ -212,22 +214,17 @@ impl Trainer {
         for link in wrong() {
             let mut slope = network.slope(&activations, link.index());
             masked(&mut slope);
-            Scope::of(link).iter().for_each(|scope| {
-                add_scaled(&mut gradients[scope.index()], &slope, errors[link.index()])
-            });
+            Scope::of(link)
+                .iter()
+                .for_each(|scope| add_scaled(&mut gradients[scope.index()], &slope, errors[link.index()]));
         }
         let norms = gradients.each_ref().map(|gradient| dot(gradient, gradient));
         let mut common = [0.0; HIDDEN];
         for link in wrong() {
             let (own, link) = (Scope::of(link)[3].index(), link.index());
             self.bias_squares[link] += norms[own];
-            add_scaled(
-                &mut self.weights.biases[link],
-                &gradients[own],
-                -rate / self.bias_squares[link].sqrt(),
-            );
-            let hidden =
-                activations[link].first_chunk().expect("a row starts with the hidden units");
+            add_scaled(&mut self.weights.biases[link], &gradients[own], -rate / self.bias_squares[link].sqrt());
+            let hidden = activations[link].first_chunk().expect("a row starts with the hidden units");
             self.output_squares[link] += errors[link] * errors[link] * dot(hidden, hidden);
             let step = -orate * errors[link] / self.output_squares[link].sqrt();
             add_scaled(&mut self.weights.outputs[link], hidden, step);
@@ -245,8 +242,14 @@ impl Trainer {
 }
 
 /// Fits a network: the mean of the weights after each of the later epochs.
-pub(super) fn fit(examples: &[&Example]) -> Fitted {
-    let (keys, mut instances) = instances(examples);
+pub(super) fn fit(examples: &[&Example], free: &[[Evidence; 2]]) -> Fitted {
+    let taught: Vec<_> = if free.is_empty() {
+        vec![]
+    } else {
+        let teacher = fit(examples, &[]);
+        free.iter().map(|[with, bare]| (Features::new(bare, false), teacher.distribution(with).marginals())).collect()
+    };
+    let (keys, mut instances) = instances(examples, &taught);
     let (mut trainer, mut mean) = (Trainer::new(&keys), Fitted::zeros(&keys));
     let epochs = knob("EPOCHS", 10.0) as usize;
     for epoch in 0..epochs {
@@ -263,15 +266,12 @@ pub(super) fn fit(examples: &[&Example]) -> Fitted {
 pub(super) fn fit_calibrated(examples: &[&Example]) -> Result<(Fitted, [[f32; 2]; 2])> {
     let (unseen, seen): (Vec<&Example>, Vec<_>) =
         examples.iter().partition(|example| hash(example.group.to_le_bytes()).is_multiple_of(4));
-    let (whole, partial) = rayon::join(|| fit(examples), || fit(&seen));
+    let (whole, partial) = rayon::join(|| fit(examples, &[]), || fit(&seen, &[]));
     let mut outcomes = [Vec::new(), Vec::new()];
     for example in unseen {
-        let views = [&example.evidence]
-            .into_iter()
-            .chain(example.unsupported.iter().filter(|_| !example.is_occurrence));
-        for evidence in
-            views.filter(|evidence| evidence.events().iter().all(|event| event.has_frames()))
-        {
+        let views =
+            [&example.evidence].into_iter().chain(example.unsupported.iter().filter(|_| !example.is_occurrence));
+        for evidence in views.filter(|evidence| evidence.events().iter().all(|event| event.has_frames())) {
             let (answer, probability) = partial.predict(evidence);
             outcomes[usize::from(evidence.is_occurrence())]
                 .push((models::log_odds(probability), example.gold.contains(&answer)));
@@ -306,8 +306,7 @@ mod tests {
 
     #[test]
     fn calibration_tempers_overconfidence() {
-        let outcomes =
-            (0..2000).map(|n| if n % 2 == 0 { (4.0, n % 10 != 0) } else { (-4.0, n % 10 == 1) });
+        let outcomes = (0..2000).map(|n| if n % 2 == 0 { (4.0, n % 10 != 0) } else { (-4.0, n % 10 == 1) });
         let line = platt(&outcomes.collect::<Vec<_>>()).unwrap();
         assert!((models::calibrate(0.982, line) - 0.8).abs() < 0.01, "{line:?}");
     }

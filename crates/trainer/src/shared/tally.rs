@@ -33,9 +33,8 @@ impl Tally {
         let answer = answer.0 & counted.0;
         let is_found = |links: Configuration| links.0 & answer != 0;
         let arguments = label.0.iter();
-        let wanted = arguments
-            .clone()
-            .filter(|gold| is_found(gold.links) || !gold.quasi && gold.links.0 & !counted.0 == 0);
+        let wanted =
+            arguments.clone().filter(|gold| is_found(gold.links) || !gold.quasi && gold.links.0 & !counted.0 == 0);
         Tally {
             right: (answer & label.entailed().0).count_ones(),
             guessed: answer.count_ones(),
@@ -47,8 +46,7 @@ impl Tally {
     pub fn score(self) -> Score {
         let ratio = |part: u32, whole: u32| f64::from(part) / f64::from(whole.max(1));
         let (precision, recall) = (ratio(self.right, self.guessed), ratio(self.found, self.wanted));
-        let f1 =
-            if self.right == 0 { 0.0 } else { 2.0 * precision * recall / (precision + recall) };
+        let f1 = if self.right == 0 { 0.0 } else { 2.0 * precision * recall / (precision + recall) };
         Score { precision, recall, f1 }
     }
 }
@@ -77,9 +75,7 @@ mod tests {
     use super::*;
 
     fn score(label: &str, answer: &str, counted: u16) -> [f64; 2] {
-        let score =
-            Tally::new(&label.parse().unwrap(), answer.parse().unwrap(), Configuration(counted))
-                .score();
+        let score = Tally::new(&label.parse().unwrap(), answer.parse().unwrap(), Configuration(counted)).score();
         [score.precision, score.recall]
     }
 

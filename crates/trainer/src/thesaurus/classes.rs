@@ -11,28 +11,17 @@ use super::wordnet::WordNet;
 /// with no synsets is its category.
 const TABLE: &str = include_str!("classes.tsv");
 
-/// How near a noun must be to the members of a class when WordNet puts it there, and when only its category does.
-const NEAR: (f32, f32) = (0.4, 0.8);
-/// A noun of several categories gets the class of one only if it is used this much like the class's members.
-const NEAR_CATEGORY: f32 = 0.35;
+/// How much like the members of a class a noun must be used for that sense of it to count as the usual one.
+const NEAR: f32 = 0.5;
 
 /// Sets each noun's class, given its synsets, and returns the classes.
-pub fn assign(
-    nouns: &mut [NounSource],
-    synsets: &[Vec<u32>],
-    wordnet: &WordNet,
-) -> Result<Vec<ClassSource>> {
+pub fn assign(nouns: &mut [NounSource], synsets: &[Vec<u32>], wordnet: &WordNet) -> Result<Vec<ClassSource>> {
     let (classes, roots) = table()?;
-    let fits =
-        |noun: &NounSource, class: usize| noun.categories.0 & classes[class].categories.0 != 0;
+    let fits = |noun: &NounSource, class: usize| noun.categories.0 & classes[class].categories.0 != 0;
     let listed: Vec<Vec<usize>> = (nouns.par_iter().zip(synsets))
         .map(|(noun, synsets)| {
-            let under = |class: usize| {
-                synsets.iter().any(|&synset| wordnet.is_under(synset, &roots[class]))
-            };
-            (0..classes.len())
-                .filter(|&class| fits(noun, class) && (roots[class].is_empty() || under(class)))
-                .collect()
+            let under = |class: usize| synsets.iter().any(|&synset| wordnet.is_under(synset, &roots[class]));
+            (0..classes.len()).filter(|&class| fits(noun, class) && (roots[class].is_empty() || under(class))).collect()
         })
         .collect();
     let mut centroids = vec![Centroid::default(); classes.len()];
@@ -46,28 +35,17 @@ pub fn assign(
 
     for (noun, listed) in nouns.iter_mut().zip(&listed) {
         let likeness = |class: usize| noun.vector.map(|vector| vector.cosine(&centroids[class]));
-        let belongs = |class: usize| match (
-            likeness(class),
-            listed.contains(&class),
-            roots[class].is_empty(),
-        ) {
-            (likeness, true, true) => {
-                noun.categories.iter().count() == 1 || likeness >= Some(NEAR_CATEGORY)
-            }
-            (Some(likeness), true, false) => likeness >= NEAR.0,
-            (Some(likeness), false, false) => likeness >= NEAR.1 && fits(noun, class),
-            (None, listed, _) => listed && noun.categories.iter().count() == 1,
-            (Some(_), false, true) => false,
+        let is_plain = noun.categories.iter().count() == 1;
+        let belongs = |&class: &usize| match likeness(class) {
+            Some(likeness) if is_plain && roots[class].is_empty() => likeness >= NEAR / 2.0,
+            Some(likeness) => likeness >= NEAR,
+            None => is_plain,
         };
-        let members: Vec<_> = (0..classes.len()).filter(|&class| belongs(class)).collect();
-        let has_narrower =
-            |class| members.iter().any(|&other| classes[other].parent == Some(class));
-        let rank = |class| {
-            (listed.contains(&class) && !roots[class].is_empty(), likeness(class).unwrap_or(0.0))
-        };
+        let members: Vec<_> = listed.iter().copied().filter(belongs).collect();
+        let has_narrower = |class| members.iter().any(|&other| classes[other].parent == Some(class));
+        let rank = |class: usize| (!roots[class].is_empty(), likeness(class).unwrap_or(0.0));
         let narrowest = members.iter().copied().filter(|&class| !has_narrower(class));
-        noun.class =
-            narrowest.max_by(|&a, &b| rank(a).partial_cmp(&rank(b)).expect("a cosine is a number"));
+        noun.class = narrowest.max_by(|&a, &b| rank(a).partial_cmp(&rank(b)).expect("a cosine is a number"));
     }
     Ok(classes)
 }
@@ -76,10 +54,8 @@ fn table() -> Result<(Vec<ClassSource>, Vec<Vec<u32>>)> {
     let (mut classes, mut roots) = (Vec::<ClassSource>::new(), Vec::new());
     for line in TABLE.lines() {
         let mut fields = line.split('\t');
-        let [name, parent, categories, synsets] =
-            [(); 4].map(|()| fields.next().unwrap_or_default());
-        let categories =
-            categories.split(',').map(str::parse::<Category>).collect::<Result<Categories, _>>();
+        let [name, parent, categories, synsets] = [(); 4].map(|()| fields.next().unwrap_or_default());
+        let categories = categories.split(',').map(str::parse::<Category>).collect::<Result<Categories, _>>();
         classes.push(ClassSource {
             name: format!("〈{name}〉"),
             parent: classes.iter().position(|class| class.name == format!("〈{parent}〉")),

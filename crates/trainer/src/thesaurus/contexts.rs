@@ -5,9 +5,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use anyhow::Result;
 use compact_str::CompactString;
 use foldhash::HashMap;
-use tsugi_analyze::{
-    Marker, Noun, NounKind, Sentence, Structure, analyzer::Analyzer, clause, format,
-};
+use tsugi_analyze::{Marker, Noun, NounKind, Sentence, Structure, analyzer::Analyzer, clause, format};
 use tsugi_core::{Categories, hash};
 use tsugi_input::Source;
 
@@ -56,10 +54,7 @@ impl Contexts {
                 },
                 |seen| {
                     for (name, categories, is_simple, context) in seen {
-                        let new = |name: &CompactString| NounContexts {
-                            name: name.clone(),
-                            ..NounContexts::default()
-                        };
+                        let new = |name: &CompactString| NounContexts { name: name.clone(), ..NounContexts::default() };
                         let noun = nouns.entry(name).or_insert_with_key(new);
                         noun.categories.0 |= categories.0;
                         noun.is_simple |= is_simple;
@@ -82,15 +77,8 @@ impl Contexts {
     /// The counts of the commonest nouns.
     pub fn rows(&self, nouns: usize) -> Sparse {
         let cells = |noun: &NounContexts| {
-            let categories = noun
-                .categories
-                .iter()
-                .map(|category| (category as u64, noun.count / CATEGORY_SHARE + 1));
-            noun.contexts
-                .iter()
-                .map(|(&context, &count)| (context, count))
-                .chain(categories)
-                .collect()
+            let categories = noun.categories.iter().map(|category| (category as u64, noun.count / CATEGORY_SHARE + 1));
+            noun.contexts.iter().map(|(&context, &count)| (context, count)).chain(categories).collect()
         };
         let rows: Vec<BTreeMap<u64, u32>> = self.nouns.iter().take(nouns).map(cells).collect();
         let mut all: Vec<u64> = rows.iter().flat_map(|row| row.keys().copied()).collect();
@@ -115,9 +103,7 @@ fn observe(structure: &Structure, seen: &mut Vec<Seen>) {
         }
     };
     for predicate in &structure.predicates {
-        for argument in
-            predicate.arguments.iter().filter(|argument| argument.reliable || argument.adjacent)
-        {
+        for argument in predicate.arguments.iter().filter(|argument| argument.reliable || argument.adjacent) {
             let role = match argument.marker {
                 Marker::Case(case) => case.name(),
                 Marker::Topic | Marker::Focus => "ガ",

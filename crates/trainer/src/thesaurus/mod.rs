@@ -25,12 +25,7 @@ const MOST_NOUNS: usize = 60_000;
 const SENSES: usize = 6;
 
 /// The model file of a thesaurus. `japanese` is Japanese WordNet's table and `hierarchy` Princeton's `data.noun`.
-pub fn train(
-    analyzer: &Analyzer,
-    text: &[Source],
-    japanese: &Source,
-    hierarchy: &Source,
-) -> Result<Vec<u8>> {
+pub fn train(analyzer: &Analyzer, text: &[Source], japanese: &Source, hierarchy: &Source) -> Result<Vec<u8>> {
     let wordnet = WordNet::read(japanese, hierarchy)?;
     let contexts = Contexts::count(analyzer, text)?;
     let mut vectors = vectors::factorize(&contexts.rows(VECTORS)).into_iter();
@@ -55,10 +50,7 @@ pub fn train(
     let mut nouns: Vec<NounSource> = Vec::new();
     for noun in &contexts.nouns {
         let (vector, in_wordnet) = (vectors.next(), senses.contains_key(noun.name.as_str()));
-        if vector.is_some()
-            || in_wordnet
-            || noun.is_simple && noun.categories != Categories::default()
-        {
+        if vector.is_some() || in_wordnet || noun.is_simple && noun.categories != Categories::default() {
             nouns.push(NounSource {
                 name: noun.name.to_string(),
                 categories: noun.categories,
@@ -67,8 +59,7 @@ pub fn train(
             });
         }
     }
-    let mut unseen: Vec<_> =
-        senses.iter().filter(|(name, known)| known.0.0 != 0 && !contexts.has(name)).collect();
+    let mut unseen: Vec<_> = senses.iter().filter(|(name, known)| known.0.0 != 0 && !contexts.has(name)).collect();
     unseen.sort_by_key(|&(name, (_, synsets))| (Reverse(synsets.len()), name));
     nouns.extend(unseen.into_iter().map(|(name, known)| NounSource {
         name: name.clone(),
@@ -77,22 +68,17 @@ pub fn train(
     }));
     nouns.truncate(MOST_NOUNS);
 
-    let synsets =
-        |noun: &NounSource| by_agreement(senses.get(&noun.name).map_or(&[], |known| &known.1));
+    let synsets = |noun: &NounSource| by_agreement(senses.get(&noun.name).map_or(&[], |known| &known.1));
     let synsets: Vec<_> = nouns.iter().map(synsets).collect();
     let classes = classes::assign(&mut nouns, &synsets, &wordnet)?;
     let new_worker = || (analyzer.worker(), Sentence::default());
     nouns.par_iter_mut().zip(&synsets).take(VECTORS).for_each_init(
         new_worker,
         |(worker, sentence), (noun, synsets)| {
-            for definition in
-                synsets.iter().filter_map(|synset| wordnet.definitions.get(synset)).take(SENSES)
-            {
+            for definition in synsets.iter().filter_map(|synset| wordnet.definitions.get(synset)).take(SENSES) {
                 worker.parse(definition, sentence);
-                let words = sentence
-                    .words
-                    .iter()
-                    .filter(|word| matches!(word.subpos, SubPos::普通名詞 | SubPos::サ変名詞));
+                let words =
+                    sentence.words.iter().filter(|word| matches!(word.subpos, SubPos::普通名詞 | SubPos::サ変名詞));
                 noun.definitions.push(words.map(|word| word.representative.to_string()).collect());
             }
         },

@@ -20,11 +20,8 @@ pub fn factorize(counts: &Sparse) -> Vec<Vector> {
     for (row, cells) in rows.iter().enumerate() {
         cells.iter().for_each(|&(column, value)| columns[column].push((row, value)));
     }
-    let random = |row: usize, dimension: usize| {
-        hash(((row * DIMENSIONS + dimension) as u64).to_le_bytes()) as i8
-    };
-    let mut basis: Dense =
-        (0..rows.len()).map(|row| std::array::from_fn(|d| random(row, d).into())).collect();
+    let random = |row: usize, dimension: usize| hash(((row * DIMENSIONS + dimension) as u64).to_le_bytes()) as i8;
+    let mut basis: Dense = (0..rows.len()).map(|row| std::array::from_fn(|d| random(row, d).into())).collect();
     let mut lengths = [1.0; DIMENSIONS];
     for _ in 0..ROUNDS {
         basis = multiply(&rows, &multiply(&columns, &basis));
@@ -48,12 +45,9 @@ fn mutual_information(counts: &Sparse) -> Sparse {
     let total: f32 = contexts.iter().sum();
     let weigh = |cells: &Vec<(usize, f32)>| {
         let sum: f32 = cells.iter().map(|&(_, count)| count).sum();
-        let information =
-            |column: usize, count: f32| libm::logf(count * total / (sum * contexts[column]));
-        let mut cells: Vec<_> = cells
-            .iter()
-            .map(|&(column, count)| (column, information(column, count) * count / (count + 1.0)))
-            .collect();
+        let information = |column: usize, count: f32| libm::logf(count * total / (sum * contexts[column]));
+        let mut cells: Vec<_> =
+            cells.iter().map(|&(column, count)| (column, information(column, count) * count / (count + 1.0))).collect();
         cells.retain(|&(_, value)| value > 0.0);
         let length = libm::powf(cells.iter().map(|(_, value)| value * value).sum(), 0.35);
         cells.iter_mut().for_each(|(_, value)| *value /= length);
@@ -64,9 +58,7 @@ fn mutual_information(counts: &Sparse) -> Sparse {
 
 fn multiply(sparse: &Sparse, dense: &Dense) -> Dense {
     let row = |cells: &Vec<(usize, f32)>| {
-        cells.iter().fold([0.0; DIMENSIONS], |sum, &(at, value)| {
-            std::array::from_fn(|d| sum[d] + value * dense[at][d])
-        })
+        cells.iter().fold([0.0; DIMENSIONS], |sum, &(at, value)| std::array::from_fn(|d| sum[d] + value * dense[at][d]))
     };
     sparse.par_iter().map(row).collect()
 }
@@ -75,14 +67,11 @@ fn multiply(sparse: &Sparse, dense: &Dense) -> Dense {
 fn orthonormalize(matrix: &mut Dense) -> [f32; DIMENSIONS] {
     std::array::from_fn(|column| {
         let mut dots = [0.0f32; DIMENSIONS];
-        matrix
-            .iter()
-            .for_each(|row| dots.iter_mut().zip(row).for_each(|(dot, x)| *dot += x * row[column]));
+        matrix.iter().for_each(|row| dots.iter_mut().zip(row).for_each(|(dot, x)| *dot += x * row[column]));
         let length = dots[column].sqrt().max(f32::MIN_POSITIVE);
         for row in matrix.iter_mut() {
             row[column] /= length;
-            (column + 1..DIMENSIONS)
-                .for_each(|later| row[later] -= row[column] * dots[later] / length);
+            (column + 1..DIMENSIONS).for_each(|later| row[later] -= row[column] * dots[later] / length);
         }
         length
     })

@@ -20,21 +20,14 @@ impl WordNet {
         let mut wordnet = WordNet::default();
         for line in japanese.lines()? {
             let line = line?;
-            let Some((synset, fields)) =
-                line.text.split_once("-n\t").filter(|_| !line.text.starts_with('#'))
-            else {
+            let Some((synset, fields)) = line.text.split_once("-n\t").filter(|_| !line.text.starts_with('#')) else {
                 continue;
             };
-            let synset = synset
-                .parse()
-                .with_context(|| format!("{}:{}: not a synset", japanese.name(), line.number))?;
+            let synset =
+                synset.parse().with_context(|| format!("{}:{}: not a synset", japanese.name(), line.number))?;
             match fields.split('\t').collect::<Vec<_>>()[..] {
-                ["jpn:lemma", lemma] => {
-                    wordnet.senses.entry(lemma.to_owned()).or_default().push(synset)
-                }
-                ["jpn:def", "0", definition] => {
-                    drop(wordnet.definitions.insert(synset, definition.to_owned()))
-                }
+                ["jpn:lemma", lemma] => wordnet.senses.entry(lemma.to_owned()).or_default().push(synset),
+                ["jpn:def", "0", definition] => drop(wordnet.definitions.insert(synset, definition.to_owned())),
                 _ => {}
             }
         }
@@ -44,9 +37,7 @@ impl WordNet {
             // The licence at the top is indented.
             let Some(Ok(synset)) = fields.first().map(|offset| offset.parse()) else { continue };
             let pointers = fields.array_windows().filter(|[symbol, _]| *symbol == "@");
-            wordnet
-                .hypernyms
-                .insert(synset, pointers.filter_map(|[_, target]| target.parse().ok()).collect());
+            wordnet.hypernyms.insert(synset, pointers.filter_map(|[_, target]| target.parse().ok()).collect());
         }
         Ok(wordnet)
     }
@@ -56,13 +47,7 @@ impl WordNet {
         let mut above = vec![synset];
         let mut next = 0;
         while let Some(synset) = above.get(next) {
-            let new: Vec<_> = self
-                .hypernyms
-                .get(synset)
-                .into_iter()
-                .flatten()
-                .filter(|s| !above.contains(s))
-                .collect();
+            let new: Vec<_> = self.hypernyms.get(synset).into_iter().flatten().filter(|s| !above.contains(s)).collect();
             above.extend(new);
             next += 1;
         }

@@ -47,42 +47,26 @@ impl Endings {
     }
 
     pub(super) fn to_text(&self) -> String {
-        self.0.iter().fold(
-            String::new(),
-            |mut text, Ending { conjugation, form, surface, reading }| {
-                let (conjugation, form): (&str, &str) = (conjugation.into(), form.into());
-                _ = writeln!(text, "{conjugation},{form},{surface},{reading}");
-                text
-            },
-        )
+        self.0.iter().fold(String::new(), |mut text, Ending { conjugation, form, surface, reading }| {
+            let (conjugation, form): (&str, &str) = (conjugation.into(), form.into());
+            _ = writeln!(text, "{conjugation},{form},{surface},{reading}");
+            text
+        })
     }
 
     /// The endings of a type.
     pub fn of(&self, conjugation: Conjugation) -> &[Ending] {
-        let rest = &self.0
-            [self.0.partition_point(|ending| (ending.conjugation as u8) < conjugation as u8)..];
+        let rest = &self.0[self.0.partition_point(|ending| (ending.conjugation as u8) < conjugation as u8)..];
         &rest[..rest.partition_point(|ending| ending.conjugation == conjugation)]
     }
 
     /// A word's spelling in another form; `None` if it does not end as its type and form say.
-    pub fn respell(
-        &self,
-        word: &str,
-        conjugation: Conjugation,
-        from: Form,
-        to: Form,
-    ) -> Option<CompactString> {
+    pub fn respell(&self, word: &str, conjugation: Conjugation, from: Form, to: Form) -> Option<CompactString> {
         self.change(word, conjugation, [from, to], |ending| &ending.surface)
     }
 
     /// The same for a reading.
-    pub fn reread(
-        &self,
-        word: &str,
-        conjugation: Conjugation,
-        from: Form,
-        to: Form,
-    ) -> Option<CompactString> {
+    pub fn reread(&self, word: &str, conjugation: Conjugation, from: Form, to: Form) -> Option<CompactString> {
         self.change(word, conjugation, [from, to], |ending| &ending.reading)
     }
 
@@ -97,8 +81,7 @@ impl Endings {
             return Some(word.into());
         }
         let endings = self.of(conjugation);
-        let [from, to] =
-            forms.map(|form| endings.iter().find(|ending| ending.form == form).map(side));
+        let [from, to] = forms.map(|form| endings.iter().find(|ending| ending.form == form).map(side));
         Some(CompactString::from(word.strip_suffix(from?)?) + to?)
     }
 }

@@ -15,7 +15,7 @@ pub enum Origin {
     /// The edited part of the JUMAN lexicon.
     #[default]
     Juman,
-    /// A noun made from one of its verbs: 動き.
+    /// A word that follows from one of those: 動き from 動く.
     Derived,
     /// The part of it that was gathered automatically.
     Gathered,
@@ -64,6 +64,8 @@ pub struct Headword {
     pub cluster: u16,
     /// How often a lemma in kana has this sense, out of 255.
     pub share: u8,
+    /// The number of binary digits in the count of its lemma in raw text.
+    pub frequency: u8,
 }
 
 /// A headword in a model file.
@@ -78,8 +80,8 @@ pub(super) struct Row {
     share: u8,
     /// How many of the following rows are further senses of the same lemma and tags.
     pub further_senses: u8,
+    frequency: u8,
     tags: [u8; 5],
-    text_length: u8,
     /// The start and end of each field in the text, which the fields share.
     fields: [[u8; 2]; 7],
 }
@@ -111,24 +113,18 @@ impl Headword {
         }
         let spelled = |form| endings.respell(&self.lemma, self.conjugation, Form::基本形, form);
         let forms = endings.of(self.conjugation).iter().map(|ending| ending.form);
-        forms
-            .filter_map(|form| Some((form, spelled(form).filter(|surface| !surface.is_empty())?)))
-            .collect()
+        forms.filter_map(|form| Some((form, spelled(form).filter(|surface| !surface.is_empty())?))).collect()
     }
 
     /// Its reading in a form.
     pub fn reading_in(&self, form: Form, endings: &Endings) -> CompactString {
         let from = if self.irregular.is_empty() { self.dictionary_form() } else { form };
-        endings
-            .reread(&self.reading, self.conjugation, from, form)
-            .unwrap_or_else(|| self.reading.clone())
+        endings.reread(&self.reading, self.conjugation, from, form).unwrap_or_else(|| self.reading.clone())
     }
 
     /// Whether the lemma has no kanji, and so may be any of its homophones.
     pub fn is_kana(&self) -> bool {
-        self.lemma
-            .chars()
-            .all(|character| matches!(Script::of(character), Script::Hiragana | Script::Katakana))
+        self.lemma.chars().all(|character| matches!(Script::of(character), Script::Hiragana | Script::Katakana))
     }
 
     /// The number that stands for a spelling in the counts from raw text.
@@ -160,6 +156,7 @@ impl Headword {
             });
             [start as u8, (start + field.len()) as u8]
         });
+        u8::try_from(text.len()).ok()?;
         let row = Row {
             text: texts.len().try_into().ok()?,
             categories: self.categories.0,
@@ -168,14 +165,9 @@ impl Headword {
             cluster: self.cluster,
             share: self.share,
             further_senses: 0,
-            tags: [
-                self.pos as u8,
-                self.subpos as u8,
-                self.conjugation as u8,
-                self.form as u8,
-                self.origin as u8,
-            ],
-            text_length: text.len().try_into().ok()?,
+            frequency: self.frequency,
+            tags: [self.pos as u8, self.subpos as u8, self.conjugation as u8, self.form as u8, self.origin as u8],
+
             fields,
         };
         texts.push_str(&text);
@@ -185,20 +177,11 @@ impl Headword {
 
 impl Row {
     pub fn load(&self, texts: &[u8]) -> Headword {
-        let text =
-            texts.get(self.text as usize..).and_then(|rest| rest.get(..self.text_length.into()));
+        let length = self.fields.iter().fold(0, |length, &[_, end]| end.max(length));
+        let text = texts.get(self.text as usize..).and_then(|rest| rest.get(..length.into()));
         let text = text.and_then(|text| str::from_utf8(text).ok()).unwrap_or_default();
-        let [
-            lemma,
-            reading,
-            irregular,
-            standard,
-            representative,
-            representative_reading,
-            potential_of,
-        ] = self
-            .fields
-            .map(|[start, end]| text.get(start.into()..end.into()).unwrap_or_default().into());
+        let [lemma, reading, irregular, standard, representative, representative_reading, potential_of] =
+            self.fields.map(|[start, end]| text.get(start.into()..end.into()).unwrap_or_default().into());
         let [pos, subpos, conjugation, form, origin] = self.tags;
         Headword {
             lemma,
@@ -213,6 +196,7 @@ impl Row {
             conjugation: Conjugation::from_repr(conjugation).unwrap_or_default(),
             form: Form::from_repr(form).unwrap_or_default(),
             origin: Origin::from_repr(origin).unwrap_or_default(),
+            frequency: self.frequency,
             categories: Categories(self.categories),
             prior: self.prior,
             id: self.id,

@@ -74,7 +74,7 @@ impl Lexicon {
         })
     }
 
-    /// Writes headwords, of which homographs are neighbours, and their entries in the order of their surfaces.
+    /// Writes headwords, of which homographs are neighbours, and their entries by surface, the commonest first.
     /// An entry with an empty surface is found by its position alone.
     pub fn write(
         headwords: &[Headword],
@@ -87,8 +87,7 @@ impl Lexicon {
         for senses in headwords.chunk_by(Headword::is_homograph_of) {
             for (index, headword) in senses.iter().enumerate() {
                 let row = headword.store(&mut texts);
-                let mut row =
-                    row.with_context(|| format!("{} is too long for a word", headword.lemma))?;
+                let mut row = row.with_context(|| format!("{} is too long for a word", headword.lemma))?;
                 row.further_senses = (senses.len() - index - 1).try_into().unwrap_or(u8::MAX);
                 rows.push(row);
             }
@@ -96,10 +95,8 @@ impl Lexicon {
         let (mut surfaces, mut start) = (Vec::new(), 0);
         for same in entries.chunk_by(|a, b| a.0 == b.0) {
             if !same[0].0.is_empty() {
-                surfaces.push((
-                    same[0].0.encode_utf16().collect::<Vec<_>>(),
-                    start..start + same.len().min(MOST_ENTRIES),
-                ));
+                surfaces
+                    .push((same[0].0.encode_utf16().collect::<Vec<_>>(), start..start + same.len().min(MOST_ENTRIES)));
             }
             start += same.len();
         }

@@ -1,12 +1,13 @@
 //! A double-array trie over UTF-16 units.
 
-use std::{cmp::Reverse, ops::Range};
+use std::{cmp::Reverse, collections::VecDeque, ops::Range};
 
 use anyhow::Result;
 use bytemuck::{Pod, Zeroable};
 use tsugi_store::model::{Model, ModelWriter, Section};
 
 const UNITS: usize = 1 << 16;
+const HOT_ENTRIES: usize = 40_000;
 /// The most entries that one surface can have.
 pub const MOST_ENTRIES: usize = 255;
 
@@ -20,6 +21,8 @@ struct Node {
     check: u32,
     /// The first entry of the surface that ends here, then their number in the low byte.
     entries: u32,
+    /// Bit `c % 32` is set for each child's code `c`, which spares most searches a last, cold read.
+    children: u32,
 }
 
 /// Surfaces and the ranges of their entries.
@@ -44,28 +47,32 @@ impl Trie {
     #[inline(always)]
     pub fn prefixes(&self, units: &[u16], mut found: impl FnMut(usize, Range<usize>)) {
         let nodes = &*self.nodes;
-        let (mut at, mut base) = (0u32, nodes.first().map_or(0, |root| root.base));
+        let (mut at, mut parent) = (0u32, nodes.first().copied().unwrap_or_default());
         for (index, &unit) in units.iter().enumerate() {
-            let step = base.wrapping_add(self.code(unit).into());
+            let code = self.code(unit);
+            if parent.children >> (code % 32) & 1 == 0 {
+                return;
+            }
+            let step = parent.base.wrapping_add(code.into());
             at = at.wrapping_add(step);
-            let Some(node) = nodes.get(at as usize).filter(|node| node.check == step && step != 0)
-            else {
+            let Some(node) = nodes.get(at as usize).filter(|node| node.check == step && step != 0) else {
                 return;
             };
             if node.entries != 0 {
                 let first = (node.entries >> 8) as usize;
                 found(index + 1, first..first + (node.entries & 0xff) as usize);
             }
-            base = node.base;
+            parent = *node;
         }
     }
 
-    /// Writes the trie of distinct, sorted surfaces.
+    /// Writes the trie of distinct, sorted surfaces. The paths to the first entries, the commonest, lie together.
     pub fn write(surfaces: &[(Vec<u16>, Range<usize>)], writer: &mut ModelWriter) {
         let codes = codes(surfaces);
         let mut array = Array { nodes: vec![Node::default()], first_free: 1, roomy_from: 1 };
-        let mut pending = vec![(0, 0, surfaces)];
-        while let Some((at, depth, mut surfaces)) = pending.pop() {
+        let mut pending = VecDeque::from([(0, 0, surfaces)]);
+        let mut cold = Vec::new();
+        while let Some((at, depth, mut surfaces)) = pending.pop_front().or_else(|| cold.pop()) {
             if let [(units, entries), longer @ ..] = surfaces
                 && units.len() == depth
             {
@@ -76,9 +83,13 @@ impl Trie {
             let labels: Vec<usize> =
                 children.iter().map(|child| codes[usize::from(child[0].0[depth])].into()).collect();
             let places = array.place(at, &labels);
-            pending.extend(
-                places.into_iter().zip(children).rev().map(|(at, child)| (at, depth + 1, child)),
-            );
+            for (at, child) in places.into_iter().zip(children).rev() {
+                if child.iter().any(|(_, entries)| entries.start < HOT_ENTRIES) {
+                    pending.push_back((at, depth + 1, child));
+                } else {
+                    cold.push((at, depth + 1, child));
+                }
+            }
         }
         writer.add("trie codes", &codes);
         writer.add("trie nodes", &array.nodes);
@@ -86,9 +97,11 @@ impl Trie {
 }
 
 fn codes(surfaces: &[(Vec<u16>, Range<usize>)]) -> Vec<u16> {
-    let mut counts = vec![0u32; UNITS];
-    for &unit in surfaces.iter().flat_map(|(units, _)| units) {
-        counts[usize::from(unit)] += 1;
+    let mut counts = vec![0u64; UNITS];
+    for (units, entries) in surfaces {
+        for &unit in units {
+            counts[usize::from(unit)] += 1 + (HOT_ENTRIES * 100 / (entries.start + 1000)) as u64;
+        }
     }
     let mut used: Vec<usize> = (0..UNITS).filter(|&unit| counts[unit] > 0).collect();
     used.sort_by_key(|&unit| Reverse(counts[unit]));
@@ -118,18 +131,16 @@ impl Array {
         while !self.is_free(self.first_free) {
             self.first_free += 1;
         }
-        let from =
-            if labels.len() == 1 { self.first_free } else { self.roomy_from.max(self.first_free) };
+        let from = if labels.len() == 1 { self.first_free } else { self.roomy_from.max(self.first_free) };
         let mut first = from;
-        while !(self.is_free(first)
-            && labels.iter().all(|label| self.is_free(first + label - least)))
-        {
+        while !(self.is_free(first) && labels.iter().all(|label| self.is_free(first + label - least))) {
             first += 1;
         }
         if first - from > PATIENCE {
             self.roomy_from = from + PATIENCE / 8;
         }
         self.nodes[parent].base = first.wrapping_sub(least + parent) as u32;
+        self.nodes[parent].children = labels.iter().fold(0, |bits, label| bits | 1 << (label % 32));
         let places: Vec<usize> = labels.iter().map(|label| first + label - least).collect();
         for &at in &places {
             self.nodes.resize(self.nodes.len().max(at + 1), Node::default());

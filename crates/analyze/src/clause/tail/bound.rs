@@ -13,12 +13,7 @@ use crate::{
 
 impl Tail<'_, '_> {
     /// Reads words that make a new word of the predicate, which `join` writes.
-    pub(super) fn derive(
-        &mut self,
-        count: usize,
-        word: &Inflected,
-        join: fn(&mut Inflected, &str),
-    ) -> Read {
+    pub(super) fn derive(&mut self, count: usize, word: &Inflected, join: fn(&mut Inflected, &str)) -> Read {
         self.skip(count);
         for part in [&mut self.printed, &mut self.lemma] {
             join(part, &word.text);
@@ -33,8 +28,7 @@ impl Tail<'_, '_> {
 
     pub(super) fn after_bound(&mut self) -> Option<Read> {
         let (next, focus) = (self.peek(0), self.focus(0));
-        if is!(self.peek(focus), "ない 無い ぬ まい") && (focus == 0 || !self.last().is_verb())
-        {
+        if is!(self.peek(focus), "ない 無い ぬ まい") && (focus == 0 || !self.last().is_verb()) {
             self.negate(focus + 1);
         } else if is!(next, "ます やがる たまう 給う とく どく がちだ そうだ") {
             self.skip(1);
@@ -66,15 +60,9 @@ impl Tail<'_, '_> {
         } else if is!(next, "得る うる える") && self.lemma() != "ある" {
             self.make_potential();
             self.skip(1);
-        } else if is!(next, "に")
-            && is!(self.peek(1), "行く いく ゆく 行う 来る くる")
-            && self.lexical
-        {
-            let (text, class) = if is!(self.peek(1), "来る くる") {
-                ("に来る", Class::Kuru)
-            } else {
-                ("に行く", Class::Iku)
-            };
+        } else if is!(next, "に") && is!(self.peek(1), "行く いく ゆく 行う 来る くる") && self.lexical {
+            let (text, class) =
+                if is!(self.peek(1), "来る くる") { ("に来る", Class::Kuru) } else { ("に行く", Class::Iku) };
             self.derive(2, &Inflected { text: text.into(), class }, Inflected::continue_with);
         } else {
             let (second, is_potential) = self.second_element()?;
@@ -128,9 +116,7 @@ impl Tail<'_, '_> {
             "にくい" | "難い" if next.pos == Pos::接尾辞 => "にくい",
             "づらい" | "辛い" if next.pos == Pos::接尾辞 => "づらい",
             "がたい" => "がたい",
-            _ if !next.is_verb()
-                || self.shape == Shape::Irrealis && self.printed.class != Class::Vowel =>
-            {
+            _ if !next.is_verb() || self.shape == Shape::Irrealis && self.printed.class != Class::Vowel => {
                 return None;
             }
             "すぎる" | "過ぎる" => "過ぎる",
@@ -149,15 +135,11 @@ impl Tail<'_, '_> {
             "きる" | "切る" => "切る",
             "きれる" | "切れる" => "切れる",
             "まわる" | "廻る" | "回る" => "回る",
-            "かえる" | "かかる" | "たてる" | "いれる" | "とる" | "かねる" => {
-                &next.word.lemma
-            }
+            "かえる" | "かかる" | "たてる" | "いれる" | "とる" | "かねる" => &next.word.lemma,
             // Any two plain verbs that touch are one, but 申請し取得する and 愛され育つ are two clauses.
             _ if is!(next, "する いる ある なる できる 出来る 言う いう")
                 || next.bunsetsu != self.last().bunsetsu
-                    && (self.printed.class == Class::Suru
-                        || self.printed != self.lemma
-                        || !self.lexical) =>
+                    && (self.printed.class == Class::Suru || self.printed != self.lemma || !self.lexical) =>
             {
                 return None;
             }
@@ -184,8 +166,7 @@ impl Tail<'_, '_> {
             Shape::Stem if next.pos == Pos::判定詞 || next.pos == Pos::助動詞 => {
                 return Some(self.skip(1));
             }
-            Shape::Stem if is!(next, "さ") && is!(self.peek(1), "そうだ 過ぎる すぎる") =>
-            {
+            Shape::Stem if is!(next, "さ") && is!(self.peek(1), "そうだ 過ぎる すぎる") => {
                 return Some(self.skip(2));
             }
             Shape::Stem => return None,
@@ -201,9 +182,7 @@ impl Tail<'_, '_> {
             {
                 ("する", Inflected::continue_with)
             }
-            _ if is!(self.last(), "ぬ")
-                && is!(next, "に")
-                && is!(self.peek(1), "いる 居る おく 済む すむ") =>
+            _ if is!(self.last(), "ぬ") && is!(next, "に") && is!(self.peek(1), "いる 居る おく 済む すむ") =>
             {
                 return Some(self.skip(2));
             }
@@ -236,8 +215,5 @@ impl Tail<'_, '_> {
 
 /// Whether an adjective before する tells how or how often, and is not the state that results.
 fn is_manner(adjective: &str) -> bool {
-    is!(
-        adjective,
-        "良い 早い すごい 上手い うまい 本当だ 非常だ 急だ 特別だ 普通だ 一緒だ 同様だ 頻繁だ 実際だ"
-    )
+    is!(adjective, "良い 早い すごい 上手い うまい 本当だ 非常だ 急だ 特別だ 普通だ 一緒だ 同様だ 頻繁だ 実際だ")
 }

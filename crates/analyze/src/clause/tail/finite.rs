@@ -19,8 +19,7 @@ impl Tail<'_, '_> {
             || is!(next, "なる 成る いける 行ける いく") && is_negated
         {
             self.predicate.negated ^= true;
-        } else if !is!(next, "いい よい 良い よろしい") || next.shape == Shape::Continuative
-        {
+        } else if !is!(next, "いい よい 良い よろしい") || next.shape == Shape::Continuative {
             return None;
         }
         self.predicate.modality = Modality::Request;
@@ -42,8 +41,7 @@ impl Tail<'_, '_> {
             self.skip(1);
         } else if is!(next, "まい") {
             self.negate(1);
-        } else if is!(next, "つもりだ") || is!(next, "つもり 予定") && second.pos == Pos::判定詞
-        {
+        } else if is!(next, "つもりだ") || is!(next, "つもり 予定") && second.pos == Pos::判定詞 {
             self.modal(1, Modality::Wish);
         } else if matches!(next.pos, Pos::助動詞 | Pos::判定詞) {
             self.skip(1);
@@ -78,9 +76,7 @@ impl Tail<'_, '_> {
         ) && second.pos == Pos::判定詞
         {
             // ところで, もので and ことで join clauses.
-            if second.shape == Shape::Te && !is!(self.peek(self.focus(2)), "ない ある")
-                || second.surface == "の"
-            {
+            if second.shape == Shape::Te && !is!(self.peek(self.focus(2)), "ない ある") || second.surface == "の" {
                 return None;
             }
             self.skip(2);
@@ -102,8 +98,7 @@ impl Tail<'_, '_> {
             self.make_potential();
         } else if is!(word, "ない 無い") {
             self.predicate.negated ^= true;
-        } else if is!(word, "に と") && is!(self.peek(self.focus(ahead + 1)), "なる 成る する")
-        {
+        } else if is!(word, "に と") && is!(self.peek(self.focus(ahead + 1)), "なる 成る する") {
             return Some(self.skip(self.focus(ahead + 1) + 1));
         } else if !is!(word, "ある 有る 多い") {
             return None;
@@ -114,8 +109,7 @@ impl Tail<'_, '_> {
     /// 必要がある, 恐れがある, 方がいい, はずがない.
     fn after_modal_noun(&mut self, noun: &Token, word: &Token) -> Option<Read> {
         let (exists, lacks) = (is!(word, "ある 有る"), is!(word, "ない 無い"));
-        if is!(noun, "必要 必要だ") && (exists || lacks)
-            || is!(noun, "方 ほう") && is!(word, "いい よい 良い よろしい")
+        if is!(noun, "必要 必要だ") && (exists || lacks) || is!(noun, "方 ほう") && is!(word, "いい よい 良い よろしい")
         {
             self.predicate.modality = Modality::Request;
         } else if !(is!(noun, "場合 時 とき 恐れ おそれ 傾向 はず 筈 わけ 訳 はずだ わけだ")

@@ -41,12 +41,7 @@ pub(super) struct Tail<'t, 'a> {
 
 impl<'t, 'a> Tail<'t, 'a> {
     /// Starts after a content word that ends before `at`.
-    pub fn new(
-        tokens: &'t Tokens<'a>,
-        dependents: &'t [Dependents],
-        at: usize,
-        word: Inflected,
-    ) -> Self {
+    pub fn new(tokens: &'t Tokens<'a>, dependents: &'t [Dependents], at: usize, word: Inflected) -> Self {
         Tail {
             tokens,
             dependents,
@@ -75,9 +70,7 @@ impl<'t, 'a> Tail<'t, 'a> {
         while !self.peek(0).is_symbol() && self.step().is_some() {}
         match self.shape {
             Shape::Imperative => self.predicate.modality = Modality::Request,
-            Shape::Volitional if !is!(self.last(), "ある") => {
-                self.predicate.modality = Modality::Wish
-            }
+            Shape::Volitional if !is!(self.last(), "ある") => self.predicate.modality = Modality::Wish,
             // 行かなきゃ and 行かないと leave out their いけない.
             Shape::Conditional | Shape::Plain if self.predicate.negated && self.is_elliptical() => {
                 self.predicate.negated = false;
@@ -129,13 +122,8 @@ impl<'t, 'a> Tail<'t, 'a> {
     }
 
     pub fn make_potential(&mut self) {
-        let has_none =
-            self.predicate.negated || is!(self.lemma(), "ある 分かる 知る できる 見える 聞こえる");
-        if !self.predicate.potential
-            && self.predicate.voice != Voice::Passive
-            && self.printed.is_verb()
-            && !has_none
-        {
+        let has_none = self.predicate.negated || is!(self.lemma(), "ある 分かる 知る できる 見える 聞こえる");
+        if !self.predicate.potential && self.predicate.voice != Voice::Passive && self.printed.is_verb() && !has_none {
             self.printed.make_potential();
             self.predicate.potential = true;
         }
@@ -155,9 +143,7 @@ impl<'t, 'a> Tail<'t, 'a> {
 
     fn is_elliptical(&self) -> bool {
         let has_to = self.shape == Shape::Plain && is!(self.peek(0), "と");
-        let ends = |token: &Token| {
-            token.is_symbol() || token.pos == Pos::判定詞 || is!(token, "ね な なあ よ")
-        };
+        let ends = |token: &Token| token.is_symbol() || token.pos == Pos::判定詞 || is!(token, "ね な なあ よ");
         (has_to || self.shape == Shape::Conditional)
             && self.tokens.skip(self.at + usize::from(has_to), ends) == self.tokens.len()
     }
@@ -166,9 +152,7 @@ impl<'t, 'a> Tail<'t, 'a> {
         self.predicate.past |= self.shape == Shape::Past;
         match self.shape {
             Shape::Te | Shape::Tewa => self.after_te(),
-            Shape::Tari => {
-                is!(self.peek(self.focus(0)), "する").then(|| self.skip(self.focus(0) + 1))
-            }
+            Shape::Tari => is!(self.peek(self.focus(0)), "する").then(|| self.skip(self.focus(0) + 1)),
             Shape::Conditional => self.after_condition(0),
             Shape::Volitional => self.after_volitional(),
             // A potential verb that the lexicon lacks is tagged as the imperative that looks like its stem.
@@ -183,9 +167,7 @@ impl<'t, 'a> Tail<'t, 'a> {
             }
             Shape::Imperative => is!(self.peek(0), "ます").then(|| self.skip(1)),
             shape if shape.is_finite() => self.after_finite(),
-            _ => self
-                .after_bound()
-                .or_else(|| (self.last().pos == Pos::助動詞).then(|| self.after_finite())?),
+            _ => self.after_bound().or_else(|| (self.last().pos == Pos::助動詞).then(|| self.after_finite())?),
         }
     }
 
@@ -220,9 +202,6 @@ impl<'t, 'a> Tail<'t, 'a> {
 
     /// The place after any は or も at a place ahead.
     fn focus(&self, ahead: usize) -> usize {
-        ahead
-            + usize::from(
-                self.peek(ahead).is_particle() && is!(self.peek(ahead), "は も さえ ばかり など"),
-            )
+        ahead + usize::from(self.peek(ahead).is_particle() && is!(self.peek(ahead), "は も さえ ばかり など"))
     }
 }

@@ -18,9 +18,8 @@ impl Tail<'_, '_> {
         let focus = self.focus(0);
         let (next, count) = (self.peek(focus), focus + 1);
         let after_wa = self.shape == Shape::Tewa || is!(self.peek(0), "は");
-        let is_copula = self.last().surface.ends_with(['で', 'ゃ'])
-            && !self.last().is_verb()
-            && !is!(self.last(), "ぬ");
+        let is_copula =
+            self.last().surface.ends_with(['で', 'ゃ']) && !self.last().is_verb() && !is!(self.last(), "ぬ");
         if is_copula {
             return self.after_copula_te(next, count);
         }
@@ -51,8 +50,7 @@ impl Tail<'_, '_> {
         if is!(next, "ない 無い") {
             self.absorbs_negation = is_rhetorical || is!(self.peek(count), "か");
             self.negate(count);
-        } else if is!(next, "ある 御座います ございます ござる いらっしゃる")
-            || self.lexical && is!(next, "いる")
+        } else if is!(next, "ある 御座います ございます ござる いらっしゃる") || self.lexical && is!(next, "いる")
         {
             self.absorbs_negation = is_rhetorical;
             self.skip(count);
@@ -64,8 +62,7 @@ impl Tail<'_, '_> {
 
     fn auxiliary_verb(&mut self, next: &Token, count: usize) -> Option<Read> {
         // A verb with arguments of its own is no auxiliary: 歩いて駅に行く.
-        let stands_alone =
-            next.bunsetsu != self.last().bunsetsu && self.dependents_of(next).has_object();
+        let stands_alone = next.bunsetsu != self.last().bunsetsu && self.dependents_of(next).has_object();
         // 行って is also a form of 行う, which never follows a て form as an auxiliary does.
         let goes = is!(next, "いく 行く ゆく いける 行ける")
             || next.surface.starts_with("行っ") && !self.dependents_of(next).has(Case::Wo);
@@ -79,8 +76,7 @@ impl Tail<'_, '_> {
             self.unintended = true;
         } else if is!(next, "ほしい 欲しい") {
             self.predicate.modality = Modality::Wish;
-        } else if is!(next, "くれる 呉れる 下さる くださる ちょうだい 頂戴 ごらん")
-        {
+        } else if is!(next, "くれる 呉れる 下さる くださる ちょうだい 頂戴 ごらん") {
             self.predicate.benefactive = Benefactive::Kureru;
         } else if is!(next, "もらう 貰う いただく 頂く 戴く もらえる 貰える いただける 頂ける")
         {

@@ -50,11 +50,8 @@ impl Grouper<'_, '_> {
             {
                 prefix = word - 1..word;
             }
-            let is_rest_separate =
-                prefix.is_empty() && tokens.skip(range.start, Token::is_symbol) < word;
-            if is_rest_separate
-                || !prefix.is_empty() && is_separate(tokens.before(prefix.end), token)
-            {
+            let is_rest_separate = prefix.is_empty() && tokens.skip(range.start, Token::is_symbol) < word;
+            if is_rest_separate || !prefix.is_empty() && is_separate(tokens.before(prefix.end), token) {
                 return self.noun_phrase(range.start..word, dependents);
             }
         }
@@ -76,27 +73,19 @@ impl Grouper<'_, '_> {
         let link = link::read(&mut tail, dependents);
         unit.tokens.end = tokens.bunsetsu_end(tail.at - 1);
         if is_event {
-            (unit.link, unit.unintended, unit.predicate) =
-                (link, tail.unintended, Some(self.predicates.len()));
+            (unit.link, unit.unintended, unit.predicate) = (link, tail.unintended, Some(self.predicates.len()));
             read_ending(&mut tail, &mut unit);
             self.predicates.push(tail.finish(dependents));
         }
         unit
     }
 
-    fn core(
-        &mut self,
-        unit: &mut Unit,
-        prefix: Range<usize>,
-        at: usize,
-        dependents: Dependents,
-    ) -> Option<Core> {
+    fn core(&mut self, unit: &mut Unit, prefix: Range<usize>, at: usize, dependents: Dependents) -> Option<Core> {
         let tokens = self.tokens;
         let (token, words) = (tokens.at(at), tokens.slice(prefix.clone()));
         let (word, is_potential) = content::dictionary_form(token);
         let start = if prefix.is_empty() { at } else { prefix.start };
-        let mut core =
-            Core { word, is_potential, start, phrase: token.phrase, kind: PredicateKind::Verb };
+        let mut core = Core { word, is_potential, start, phrase: token.phrase, kind: PredicateKind::Verb };
         if !token.is_verb() && !token.is_adjective() {
             let noun = noun::read(tokens, prefix.clone(), !dependents.is_empty())?;
             let mut named = noun.clone();
@@ -137,29 +126,24 @@ impl Grouper<'_, '_> {
         }
         let is_suru = core.word.text == "する";
         let Some((noun, words)) = &before.noun else {
-            core.word = mimetic_verb(tokens, before.tokens.clone())
-                .filter(|_| is_suru || core.word.text == "できる")?;
+            core.word =
+                mimetic_verb(tokens, before.tokens.clone()).filter(|_| is_suru || core.word.text == "できる")?;
             core.is_potential = !is_suru;
             return self.units.pop();
         };
         let compound = tokens.slice(words.clone());
-        let is_verbal =
-            tokens.before(words.end).subpos == SubPos::サ変名詞 && noun.kind == NounKind::Common;
+        let is_verbal = tokens.before(words.end).subpos == SubPos::サ変名詞 && noun.kind == NounKind::Common;
         let is_one_verb = match before.role {
             Role::Other => return None,
             Role::Argument(Marker::Case(Case::Ni)) => {
                 core.word.text == "なる"
                     && (compound[0].is_honorific_prefix()
-                        && (is_verbal && noun.compound != "世話"
-                            || content::honorific_verb(compound).is_some())
+                        && (is_verbal && noun.compound != "世話" || content::honorific_verb(compound).is_some())
                         || is!(&*noun.compound, "覧 ご覧 御覧"))
             }
             // A noun of one kanji keeps its を: 蓋をする.
             Role::Argument(Marker::Case(case)) => {
-                is_suru
-                    && is_verbal
-                    && case == Case::Wo
-                    && compound[compound.len() - 1].surface.len() > 3
+                is_suru && is_verbal && case == Case::Wo && compound[compound.len() - 1].surface.len() > 3
             }
             Role::Argument(_) => is_suru && is_verbal && !dependents.has(Case::Wo),
             Role::Genitive => false,
@@ -171,13 +155,9 @@ impl Grouper<'_, '_> {
             before.nominal = true;
         } else {
             let (name, case) = (compound[0].spelling(), before.role.case());
-            let is_free =
-                words.len() == 1 && (!noun.modified || name == "気" && case != Some(Case::Ni));
+            let is_free = words.len() == 1 && (!noun.modified || name == "気" && case != Some(Case::Ni));
             let (case, verb) = idiom::set_phrase(name, case, token).filter(|_| is_free)?;
-            core.word = Inflected::new(
-                &format_compact!("{name}{}{verb}", case.particle()),
-                token.word.conjugation,
-            );
+            core.word = Inflected::new(&format_compact!("{name}{}{verb}", case.particle()), token.word.conjugation);
             core.is_potential = false;
         }
         self.units.pop()
@@ -197,9 +177,7 @@ fn read_ending(tail: &mut Tail, unit: &mut Unit) {
         tail.predicate.modality = Modality::Request;
     }
     match rest {
-        [kara, copula, ..]
-            if tail.shape.is_finite() && is!(kara, "から") && copula.pos == Pos::判定詞 =>
-        {
+        [kara, copula, ..] if tail.shape.is_finite() && is!(kara, "から") && copula.pos == Pos::判定詞 => {
             unit.link = Link::Forward(Relation::Cause, Evidence::Strong);
         }
         [formal, particles @ ..] if formal.is_nominal() && unit.link == Link::Relative => {
@@ -245,17 +223,12 @@ fn is_scrap(word: &Token) -> bool {
 
 /// Whether a verb makes a verb of the noun before it.
 fn supports_noun(verb: &Token) -> bool {
-    is!(
-        verb,
-        "する できる 出来る いたす 致す なさる 下さる くださる いただく 頂く いただける 頂ける 申し上げる"
-    )
+    is!(verb, "する できる 出来る いたす 致す なさる 下さる くださる いただく 頂く いただける 頂ける 申し上げる")
 }
 
 /// Whether a noun is an argument with no particle that shares the predicate's bunsetsu, as in ご飯食べる.
 fn is_separate(noun: &Token, word: &Token) -> bool {
-    if noun.pos == Pos::接頭辞
-        || content::starts_compound(noun, word)
-        || !matches!(word.pos, Pos::動詞 | Pos::形容詞)
+    if noun.pos == Pos::接頭辞 || content::starts_compound(noun, word) || !matches!(word.pos, Pos::動詞 | Pos::形容詞)
     {
         return false;
     }
@@ -282,8 +255,6 @@ fn mimetic_verb(tokens: &Tokens, range: Range<usize>) -> Option<Inflected> {
             ときどき たまたま なかなか そろそろ わざわざ だんだん どんどん ますます しばしば たびたび いよいよ とうとう なんと"
         );
     let particle = if has_to && text.chars().count() < 4 { "と" } else { "" };
-    (is_mimetic || adverb.word.conjugation == Conjugation::タル形容詞).then(|| Inflected {
-        text: format_compact!("{}{particle}する", adverb.written()),
-        class: Class::Suru,
-    })
+    (is_mimetic || adverb.word.conjugation == Conjugation::タル形容詞)
+        .then(|| Inflected { text: format_compact!("{}{particle}する", adverb.written()), class: Class::Suru })
 }

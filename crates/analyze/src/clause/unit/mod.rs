@@ -85,11 +85,7 @@ impl Unit {
 }
 
 /// The units of a sentence, whose predicates are added to `predicates` without their arguments.
-pub(super) fn group(
-    sentence: &Sentence,
-    tokens: &Tokens,
-    predicates: &mut Vec<Predicate>,
-) -> Vec<Unit> {
+pub(super) fn group(sentence: &Sentence, tokens: &Tokens, predicates: &mut Vec<Predicate>) -> Vec<Unit> {
     let count = sentence.bunsetsu.len();
     let mut dependents = vec![Dependents::default(); count];
     let mut grouper = Grouper { tokens, units: Vec::with_capacity(count), predicates };
@@ -104,9 +100,7 @@ pub(super) fn group(
             sentence.bunsetsu[last].head.filter(|head| (last + 1..count).contains(&head.index))
         };
         if let Some(head) = unit.head {
-            if head.dependency != Dependency::Ordinary
-                && unit.role.case().is_none_or(|case| case == Case::To)
-            {
+            if head.dependency != Dependency::Ordinary && unit.role.case().is_none_or(|case| case == Case::To) {
                 unit.role = Role::Other;
             }
             dependents[head.index].add(unit.role);
@@ -116,15 +110,12 @@ pub(super) fn group(
     let mut units = grouper.units;
     let mut owners = vec![units.len(); count];
     for (index, unit) in units.iter().enumerate() {
-        owners[tokens.at(unit.tokens.start).bunsetsu..=tokens.before(unit.tokens.end).bunsetsu]
-            .fill(index);
+        owners[tokens.at(unit.tokens.start).bunsetsu..=tokens.before(unit.tokens.end).bunsetsu].fill(index);
     }
     let count = units.len();
     for unit in &mut units {
-        unit.head = unit
-            .head
-            .map(|head| Attachment { index: owners[head.index], ..head })
-            .filter(|head| head.index < count);
+        unit.head =
+            unit.head.map(|head| Attachment { index: owners[head.index], ..head }).filter(|head| head.index < count);
     }
     units
 }

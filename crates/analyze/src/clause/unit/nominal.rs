@@ -27,22 +27,16 @@ impl Grouper<'_, '_> {
         let Some(noun) = noun::read(tokens, words.clone(), !dependents.is_empty()) else {
             return unit;
         };
-        let is_function_word =
-            |token: &Token| token.is_symbol() || token.is_particle() || token.pos == Pos::判定詞;
+        let is_function_word = |token: &Token| token.is_symbol() || token.is_particle() || token.pos == Pos::判定詞;
         let particles = tokens.skip_back(words.end..range.end, is_function_word);
         unit.role = Role::of(tokens.slice(particles..range.end));
         unit.noun = Some((noun, words.clone()));
         self.verbal_noun_clause(&mut unit, words.clone(), dependents);
         // 箱の中に入れる is 箱に入れる.
         if words.len() == 1
-            && matches!(
-                unit.role.case(),
-                Some(Case::Ni | Case::De | Case::Wo | Case::He | Case::Kara)
-            )
+            && matches!(unit.role.case(), Some(Case::Ni | Case::De | Case::Wo | Case::He | Case::Kara))
             && is!(tokens.at(words.start), "中 なか 上 うえ 方 ほう こと 事")
-            && let Some(owner) = self
-                .units
-                .pop_if(|before| before.role == Role::Genitive && before.predicate.is_none())
+            && let Some(owner) = self.units.pop_if(|before| before.role == Role::Genitive && before.predicate.is_none())
         {
             unit.tokens.start = owner.tokens.start;
             unit.noun = owner.noun;
@@ -112,17 +106,12 @@ impl Grouper<'_, '_> {
         particle: Particle,
         dependents: Dependents,
     ) -> Unit {
-        let before = if word > range.start {
-            Some(self.noun_phrase(range.start..word, dependents))
-        } else {
-            self.units.pop()
-        };
+        let before =
+            if word > range.start { Some(self.noun_phrase(range.start..word, dependents)) } else { self.units.pop() };
         let mut unit = before.unwrap_or_else(|| Unit::new(range.clone()));
         match (particle, &unit.noun, unit.predicate) {
             (Particle::Cause, _, Some(_)) => unit.link = CAUSE,
-            (Particle::Cause, Some((_, words)), None)
-                if link::is_happening(self.tokens.before(words.end)) =>
-            {
+            (Particle::Cause, Some((_, words)), None) if link::is_happening(self.tokens.before(words.end)) => {
                 let words = words.clone();
                 self.add_verbal_noun(&mut unit, words, CAUSE);
             }

@@ -47,20 +47,14 @@ impl Reader {
         }
         let columns: Vec<&str> = line.splitn(11, '\t').collect();
         let &[id, form, _, upos, _, _, head, _, _, misc] = &*columns else {
-            return Err(
-                "expected CoNLL-U: a word with 10 columns between tabs, a comment or an empty line"
-                    .into(),
-            );
+            return Err("expected CoNLL-U: a word with 10 columns between tabs, a comment or an empty line".into());
         };
         // Ranges of words and empty nodes have no dependencies.
         if id.contains(['-', '.']) {
             return Ok(());
         }
         if id.parse() != Ok(tree.nodes.len() + 1) || form.is_empty() {
-            return Err(format!(
-                "expected word {} of the sentence, with its form",
-                tree.nodes.len() + 1
-            ));
+            return Err(format!("expected word {} of the sentence, with its form", tree.nodes.len() + 1));
         }
         if tree.nodes.len() >= MOST_WORDS {
             return Err(format!("a sentence has more than {MOST_WORDS} words"));
@@ -71,11 +65,7 @@ impl Reader {
         };
         let start = tree.text.len();
         tree.text.push_str(form);
-        tree.nodes.push(Node {
-            bytes: start..tree.text.len(),
-            head,
-            is_punctuation: upos == "PUNCT",
-        });
+        tree.nodes.push(Node { bytes: start..tree.text.len(), head, is_punctuation: upos == "PUNCT" });
         // Japanese files often leave SpaceAfter=No out, so only Latin words are taken to have a space.
         if !misc.contains("SpaceAfter=No") && form.ends_with(|c: char| c.is_ascii_alphabetic()) {
             tree.text.push(' ');
@@ -93,10 +83,7 @@ impl Reader {
             return Ok(None);
         }
         if tree.nodes.iter().any(|node| node.head > Some(tree.nodes.len())) {
-            return Err(
-                "the sentence that ends here has a HEAD beyond its last word: it may be cut short"
-                    .into(),
-            );
+            return Err("the sentence that ends here has a HEAD beyond its last word: it may be cut short".into());
         }
         if let Some(places) = align(&tree, &text) {
             tree.nodes.iter_mut().zip(places).for_each(|(node, bytes)| node.bytes = bytes);

@@ -33,25 +33,17 @@ impl Tree {
         sentence.id.clone_from(&self.id);
         worker.parse(&self.text, sentence);
         let Sentence { words, phrases, bunsetsu, .. } = sentence;
-        let ends: Vec<usize> = bunsetsu
-            .iter()
-            .map(|chunk| words[phrases[chunk.phrases.end - 1].words.end - 1].bytes.end)
-            .collect();
+        let ends: Vec<usize> =
+            bunsetsu.iter().map(|chunk| words[phrases[chunk.phrases.end - 1].words.end - 1].bytes.end).collect();
         for index in 0..ends.len().saturating_sub(1) {
             let start = index.checked_sub(1).map_or(0, |before| ends[before]);
             let Some(target) = self.target(start..ends[index]) else { continue };
             let head = ends.partition_point(|&end| end < target).clamp(index + 1, ends.len() - 1);
-            let (last, head_phrase) =
-                (bunsetsu[index].phrases.end - 1, bunsetsu[head].phrases.end - 1);
+            let (last, head_phrase) = (bunsetsu[index].phrases.end - 1, bunsetsu[head].phrases.end - 1);
             let agrees = bunsetsu[index].head.is_some_and(|own| own.index == head);
-            for (own, index) in
-                [(&mut bunsetsu[index].head, head), (&mut phrases[last].head, head_phrase)]
-            {
+            for (own, index) in [(&mut bunsetsu[index].head, head), (&mut phrases[last].head, head_phrase)] {
                 let given = Attachment { index, dependency: Dependency::Ordinary, reliable: true };
-                *own = Some(
-                    own.filter(|_| agrees)
-                        .map_or(given, |own| Attachment { reliable: true, ..own }),
-                );
+                *own = Some(own.filter(|_| agrees).map_or(given, |own| Attachment { reliable: true, ..own }));
             }
         }
     }
@@ -60,13 +52,11 @@ impl Tree {
     fn target(&self, bytes: Range<usize>) -> Option<usize> {
         let first = self.nodes.partition_point(|node| node.bytes.end <= bytes.start);
         let end = self.nodes.partition_point(|node| node.bytes.start < bytes.end).max(first);
-        let leaves = |node: &&Node| {
-            !node.is_punctuation && node.head.is_some_and(|head| !(first + 1..=end).contains(&head))
-        };
+        let leaves =
+            |node: &&Node| !node.is_punctuation && node.head.is_some_and(|head| !(first + 1..=end).contains(&head));
         let node = self.nodes[first..end].iter().rfind(leaves)?;
         // A function word hangs on a word to its left, as よっ in によって does.
-        let ancestors =
-            iter::successors(Some(node), |node| self.nodes.get(node.head?.checked_sub(1)?));
+        let ancestors = iter::successors(Some(node), |node| self.nodes.get(node.head?.checked_sub(1)?));
         ancestors.take(CLIMB).map(|node| node.bytes.end).find(|&end| end > bytes.end)
     }
 }

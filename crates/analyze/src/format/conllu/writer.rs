@@ -2,9 +2,7 @@
 
 use tsugi_core::Case;
 
-use crate::{
-    BasePhrase, Conjugation, Dependency, Form, Pos, Sentence, SubPos, Word, format::push_number,
-};
+use crate::{BasePhrase, Conjugation, Dependency, Form, Pos, Sentence, SubPos, Word, format::push_number};
 
 /// Appends a sentence and the empty line after it.
 ///
@@ -20,8 +18,7 @@ pub fn write(sentence: &Sentence, starts_document: bool, out: &mut String) {
             Some(*count)
         })
         .collect();
-    let cores: Vec<Option<usize>> =
-        sentence.phrases.iter().map(|phrase| core(sentence, phrase, is_visible)).collect();
+    let cores: Vec<Option<usize>> = sentence.phrases.iter().map(|phrase| core(sentence, phrase, is_visible)).collect();
     let Some(root) = cores.iter().flatten().next_back().copied() else { return };
     if starts_document {
         out.push_str("# newdoc\n");
@@ -31,11 +28,8 @@ pub fn write(sentence: &Sentence, starts_document: bool, out: &mut String) {
         let mut label = "B";
         for index in bunsetsu.phrases.clone() {
             let (phrase, Some(core)) = (&sentence.phrases[index], cores[index]) else { continue };
-            let governor = phrase
-                .head
-                .filter(|head| head.index > index)
-                .and_then(|head| cores[head.index])
-                .unwrap_or(root);
+            let governor =
+                phrase.head.filter(|head| head.index > index).and_then(|head| cores[head.index]).unwrap_or(root);
             for at in phrase.words.clone().filter(|&at| is_visible(&sentence.words[at])) {
                 let word = &sentence.words[at];
                 let (head, relation) = if at == root {
@@ -48,12 +42,7 @@ pub fn write(sentence: &Sentence, starts_document: bool, out: &mut String) {
                 push_number(out, numbers[at]);
                 write_word(sentence.surface(word), word, out);
                 push_number(out, head);
-                out.extend([
-                    "\t",
-                    relation,
-                    "\t_\tBunsetuBILabel=",
-                    std::mem::replace(&mut label, "I"),
-                ]);
+                out.extend(["\t", relation, "\t_\tBunsetuBILabel=", std::mem::replace(&mut label, "I")]);
                 write_spaces(&sentence.text[word.bytes.end..], out);
             }
         }
@@ -62,11 +51,7 @@ pub fn write(sentence: &Sentence, starts_document: bool, out: &mut String) {
 }
 
 /// The first content word of a base phrase, or else its first word.
-fn core(
-    sentence: &Sentence,
-    phrase: &BasePhrase,
-    is_visible: impl Fn(&Word) -> bool,
-) -> Option<usize> {
+fn core(sentence: &Sentence, phrase: &BasePhrase, is_visible: impl Fn(&Word) -> bool) -> Option<usize> {
     let is_content = |at: &usize| {
         !matches!(
             sentence.words[*at].pos,
@@ -124,9 +109,7 @@ fn universal(word: &Word) -> &'static str {
         (Pos::副詞 | Pos::指示詞, _) => "ADV",
         (Pos::動詞, _) => "VERB",
         (Pos::形容詞, _) => "ADJ",
-        (Pos::判定詞 | Pos::助動詞, _) | (_, 動詞性接尾辞 | 形容詞性述語接尾辞) => {
-            "AUX"
-        }
+        (Pos::判定詞 | Pos::助動詞, _) | (_, 動詞性接尾辞 | 形容詞性述語接尾辞) => "AUX",
         (_, 終助詞 | 形容詞性名詞接尾辞 | 名詞性述語接尾辞) => "PART",
         (_, 接続助詞) if !matches!(&*word.lemma, "の" | "と" | "や") => "SCONJ",
         (Pos::助詞, _) => "ADP",
@@ -152,17 +135,10 @@ fn inner_relation(word: &Word, precedes: bool, core: &Word) -> &'static str {
 }
 
 /// The relation of a base phrase to the one that it modifies.
-fn outer_relation(
-    sentence: &Sentence,
-    phrase: &BasePhrase,
-    core: usize,
-    governor: usize,
-) -> &'static str {
+fn outer_relation(sentence: &Sentence, phrase: &BasePhrase, core: usize, governor: usize) -> &'static str {
     let rest = &sentence.words[core..phrase.words.end];
-    let is_predicate =
-        |words: &[Word]| words.iter().any(|word| !matches!(word.form, Form::None | Form::語幹));
-    let modifies_predicate =
-        is_predicate(&sentence.words[governor..sentence.words.len().min(governor + 2)]);
+    let is_predicate = |words: &[Word]| words.iter().any(|word| !matches!(word.form, Form::None | Form::語幹));
+    let modifies_predicate = is_predicate(&sentence.words[governor..sentence.words.len().min(governor + 2)]);
     let mut particles = rest.iter().filter(|word| word.pos == Pos::助詞).map(|word| &*word.lemma);
     let case = particles.clone().find_map(Case::from_particle);
     match universal(&rest[0]) {
@@ -177,11 +153,7 @@ fn outer_relation(
         _ if is_predicate(rest) && case == Some(Case::Ga) => "csubj",
         _ if is_predicate(rest) && modifies_predicate => "advcl",
         _ if is_predicate(rest) => "acl",
-        _ if case.is_none()
-            && particles.clone().any(|particle| matches!(particle, "は" | "も")) =>
-        {
-            "nsubj"
-        }
+        _ if case.is_none() && particles.clone().any(|particle| matches!(particle, "は" | "も")) => "nsubj",
         _ if modifies_predicate && particles.next_back() != Some("の") => "obl",
         "NUM" if rest.len() == 1 => "nummod",
         _ if rest.iter().all(|word| !matches!(word.pos, Pos::助詞 | Pos::特殊)) => "compound",

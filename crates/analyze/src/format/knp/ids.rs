@@ -27,8 +27,7 @@ const NU: &str = "語幹 基本形 基本条件形 基本連用形 基本推量�
     タ系省略推量形 音便基本形 音便推量形 音便省略推量形 文語連体形 文語条件形 文語音便条件形";
 const DAROU: &str = "語幹 基本形 ダ列基本省略推量形 ダ列基本条件形 デアル列基本推量形 デアル列基本省略推量形 \
     デス列基本推量形 デス列音便基本推量形 デス列基本省略推量形 デス列音便基本省略推量形 ヤ列基本推量形 ヤ列基本省略推量形";
-const MASU: &str =
-    "語幹 基本形 未然形 意志形 省略意志形 命令形 タ形 タ系条件形 タ系連用テ形 タ系連用タリ形";
+const MASU: &str = "語幹 基本形 未然形 意志形 省略意志形 命令形 タ形 タ系条件形 タ系連用テ形 タ系連用タリ形";
 
 fn forms(conjugation: Conjugation) -> &'static [&'static str] {
     use Conjugation::*;
@@ -38,24 +37,10 @@ fn forms(conjugation: Conjugation) -> &'static [&'static str] {
         サ変動詞 | ザ変動詞 => &[VERB, "文語基本形 文語未然形 文語命令形"],
         イ形容詞アウオ段 | イ形容詞イ段 | イ形容詞イ段特殊 => &[I_ADJECTIVE],
         ナ形容詞 => &[DA_START, DA_GUESS, "ダ列基本連用形", DA_PAST, DA_CLASSICAL, DA_STYLES],
-        ナノ形容詞 => &[
-            DA_START,
-            "ダ列特殊連体形",
-            DA_GUESS,
-            "ダ列基本連用形",
-            DA_PAST,
-            DA_CLASSICAL,
-            DA_STYLES,
-        ],
-        ナ形容詞特殊 => &[
-            DA_START,
-            "ダ列特殊連体形",
-            DA_GUESS,
-            "ダ列基本連用形 ダ列特殊連用形",
-            DA_PAST,
-            DA_CLASSICAL,
-            DA_STYLES,
-        ],
+        ナノ形容詞 => &[DA_START, "ダ列特殊連体形", DA_GUESS, "ダ列基本連用形", DA_PAST, DA_CLASSICAL, DA_STYLES],
+        ナ形容詞特殊 => {
+            &[DA_START, "ダ列特殊連体形", DA_GUESS, "ダ列基本連用形 ダ列特殊連用形", DA_PAST, DA_CLASSICAL, DA_STYLES]
+        }
         タル形容詞 => &["語幹 基本形 基本連用形"],
         判定詞 => &[DA_START, "ダ列特殊連体形", DA_GUESS, DA_PAST, DA_STYLES],
         無活用型 => &["語幹 基本形"],
@@ -94,9 +79,7 @@ pub(super) fn form_number(conjugation: Conjugation, form: Form) -> u8 {
     static NUMBERS: LazyLock<Vec<[u8; Form::VARIANTS.len()]>> = LazyLock::new(|| {
         let row = |&conjugation| {
             let mut numbers = [0; _];
-            for (number, name) in
-                (1..).zip(forms(conjugation).iter().flat_map(|run| run.split(' ')))
-            {
+            for (number, name) in (1..).zip(forms(conjugation).iter().flat_map(|run| run.split(' '))) {
                 if let Ok(form) = name.parse::<Form>() {
                     numbers[form as usize] = number;
                 }

@@ -30,8 +30,7 @@ impl Reader {
     /// Takes a line without its line break, and gives the sentence that it ends.
     pub fn push(&mut self, number: u64, line: &str) -> Result<Option<Sentence>, SyntaxError> {
         self.last_line = number;
-        let line =
-            line.strip_prefix('\u{feff}').filter(|rest| !rest.starts_with(' ')).unwrap_or(line);
+        let line = line.strip_prefix('\u{feff}').filter(|rest| !rest.starts_with(' ')).unwrap_or(line);
         if line.trim_ascii_end() == "EOS" {
             let sentence = mem::take(&mut self.sentence);
             if mem::take(&mut self.skipping) || sentence.words.is_empty() {
@@ -69,22 +68,14 @@ fn read_line(line: &str, sentence: &mut Sentence) -> Result<(), String> {
     if let Some((head, _)) = line.strip_prefix("* ").and_then(read_head) {
         sentence.bunsetsu.push(Bunsetsu { phrases: phrases..phrases, head });
     } else if let Some((head, features)) = line.strip_prefix("+ ").and_then(read_head) {
-        let bunsetsu = sentence
-            .bunsetsu
-            .last_mut()
-            .ok_or("a base phrase (+) comes before any bunsetsu (*)")?;
+        let bunsetsu = sentence.bunsetsu.last_mut().ok_or("a base phrase (+) comes before any bunsetsu (*)")?;
         bunsetsu.phrases.end += 1;
         sentence.phrases.push(BasePhrase { words: words..words, head, rels: rel::read(features)? });
     } else if let Some(columns) = Columns::split(line) {
         // A parser that knows only bunsetsu writes no base phrases.
-        if let Some(bunsetsu) = sentence.bunsetsu.last_mut().filter(|last| last.phrases.is_empty())
-        {
+        if let Some(bunsetsu) = sentence.bunsetsu.last_mut().filter(|last| last.phrases.is_empty()) {
             bunsetsu.phrases.end += 1;
-            sentence.phrases.push(BasePhrase {
-                words: words..words,
-                head: bunsetsu.head,
-                rels: Vec::new(),
-            });
+            sentence.phrases.push(BasePhrase { words: words..words, head: bunsetsu.head, rels: Vec::new() });
         }
         if let Some(phrase) = sentence.phrases.last_mut() {
             phrase.words.end += 1;
@@ -95,11 +86,7 @@ fn read_line(line: &str, sentence: &mut Sentence) -> Result<(), String> {
             return Err("a sentence starts before the EOS of the last one".into());
         }
         sentence.id = comment.split_ascii_whitespace().next().unwrap_or_default().into();
-    } else if !(line.starts_with('#')
-        || line.starts_with("@ ")
-        || line.starts_with(";;")
-        || line.trim().is_empty())
-    {
+    } else if !(line.starts_with('#') || line.starts_with("@ ") || line.starts_with(";;") || line.trim().is_empty()) {
         return Err("expected KNP: a word with 11 columns, `* 1D`, `+ 1D`, a comment or EOS".into());
     }
     Ok(())
@@ -131,9 +118,8 @@ fn complete(mut sentence: Sentence) -> Result<Sentence, String> {
         return Err("the sentence that ends here has a phrase with no words".into());
     }
     // The published treebanks have a few dependencies on a phrase itself, or on one past the end.
-    let mend = |head: &mut Option<Attachment>, own, count| {
-        head.take_if(|head| head.index == own || head.index >= count)
-    };
+    let mend =
+        |head: &mut Option<Attachment>, own, count| head.take_if(|head| head.index == own || head.index >= count);
     let counts = (phrases.len(), bunsetsu.len());
     for (index, phrase) in phrases.iter_mut().enumerate() {
         mend(&mut phrase.head, index, counts.0);
@@ -152,8 +138,7 @@ impl<'a> Columns<'a> {
         let mut columns = [""; 11];
         for (n, column) in columns.iter_mut().enumerate() {
             // Older tools write a space as itself, or after a backslash.
-            let space =
-                line.strip_prefix("  ").or_else(|| line.strip_prefix("\\  ")).filter(|_| n < 3);
+            let space = line.strip_prefix("  ").or_else(|| line.strip_prefix("\\  ")).filter(|_| n < 3);
             let end = line.bytes().position(|byte| byte == b' ').unwrap_or(line.len());
             (*column, line) = match space {
                 Some(rest) => (" ", rest),
@@ -168,11 +153,9 @@ impl<'a> Columns<'a> {
     }
 
     fn word(&self, text: &mut String) -> Word {
-        let Columns([surface, reading, lemma, pos, _, subpos, _, conjugation, _, form, _], rest) =
-            *self;
-        let [surface, reading, lemma] = [surface, reading, lemma].map(|column| {
-            ESCAPES.iter().find(|(_, escape)| *escape == column).map_or(column, |(plain, _)| plain)
-        });
+        let Columns([surface, reading, lemma, pos, _, subpos, _, conjugation, _, form, _], rest) = *self;
+        let [surface, reading, lemma] = [surface, reading, lemma]
+            .map(|column| ESCAPES.iter().find(|(_, escape)| *escape == column).map_or(column, |(plain, _)| plain));
         let start = text.len();
         text.push_str(surface);
         let mut word = Word {
@@ -202,9 +185,7 @@ fn read_semantics(semantics: &str, word: &mut Word) {
                 word.representative_reading = reading.into();
             }
             ("可能動詞", Some((written, _))) => word.potential_of = spelling(written),
-            ("カテゴリ", _) => {
-                word.categories = value.split(';').filter_map(|name| name.parse().ok()).collect()
-            }
+            ("カテゴリ", _) => word.categories = value.split(';').filter_map(|name| name.parse().ok()).collect(),
             _ => {}
         }
     }

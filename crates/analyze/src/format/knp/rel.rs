@@ -9,8 +9,7 @@ const ENTITIES: [(char, &str); 4] = [('"', "&quot;"), ('<', "&lt;"), ('>', "&gt;
 
 /// The tags among the features of a base phrase.
 pub(super) fn read(features: &str) -> Result<Vec<Rel>, String> {
-    let read_one =
-        |rest| read_tag(rest).ok_or("a <rel> tag needs a type, a target and a numeric id");
+    let read_one = |rest| read_tag(rest).ok_or("a <rel> tag needs a type, a target and a numeric id");
     Ok(features.split("<rel ").skip(1).map(read_one).collect::<Result<_, _>>()?)
 }
 
@@ -52,9 +51,7 @@ fn leading_entity(text: &str) -> Option<(char, &'static str)> {
 fn escape(value: &str, out: &mut String) {
     for (at, c) in value.char_indices() {
         match ENTITIES.iter().find(|(plain, _)| *plain == c) {
-            Some((_, entity)) if c != '&' || leading_entity(&value[at..]).is_some() => {
-                out.push_str(entity)
-            }
+            Some((_, entity)) if c != '&' || leading_entity(&value[at..]).is_some() => out.push_str(entity),
             _ => out.push(c),
         }
     }

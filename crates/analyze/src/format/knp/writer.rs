@@ -38,8 +38,7 @@ fn write_head(mark: &str, head: Option<Attachment>, out: &mut String) {
 }
 
 fn write_word(surface: &str, word: &Word, out: &mut String) {
-    let is_plain =
-        |field: &str| !field.is_empty() && field.bytes().all(|byte| byte > b' ' && byte != b'\\');
+    let is_plain = |field: &str| !field.is_empty() && field.bytes().all(|byte| byte > b' ' && byte != b'\\');
     if !is_plain(surface) {
         return write_awkward_word(surface, word, out);
     }
@@ -55,10 +54,8 @@ fn write_word(surface: &str, word: &Word, out: &mut String) {
 /// Readers know an escape only as a whole column, so each space, tab and backslash gets a line of its own.
 fn write_awkward_word(mut surface: &str, word: &Word, out: &mut String) {
     while !surface.is_empty() {
-        let (piece, rest) =
-            surface.split_at(surface.find([' ', '\t', '\\']).unwrap_or(surface.len()).max(1));
-        let piece =
-            ESCAPES.iter().find(|(plain, _)| *plain == piece).map_or(piece, |(_, escape)| escape);
+        let (piece, rest) = surface.split_at(surface.find([' ', '\t', '\\']).unwrap_or(surface.len()).max(1));
+        let piece = ESCAPES.iter().find(|(plain, _)| *plain == piece).map_or(piece, |(_, escape)| escape);
         out.extend([piece, " ", piece, " ", piece]);
         write_tags(word, out);
         out.push_str(" NIL\n");

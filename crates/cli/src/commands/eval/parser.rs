@@ -4,7 +4,7 @@ use std::{
 };
 
 use anyhow::Result;
-use tsugi_trainer::parser::{evaluate, read_treebank};
+use tsugi_trainer::parser::{Treebank, evaluate};
 
 use crate::{
     Outcome,
@@ -31,8 +31,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let treebank = read_treebank(&args.input.sources(&args.data)?)?;
-    let report = evaluate(args.models.toolkit()?.analyzer()?, &treebank);
+    let treebank = Treebank::read(&args.input.sources(&args.data)?)?;
+    let report = evaluate(args.models.toolkit()?.analyzer()?, &treebank.sentences);
     let text = if args.json { serde_json::to_string(&report)? } else { report.to_string() };
     writeln!(io::stdout(), "{text}")?;
     Ok(Outcome::Done)

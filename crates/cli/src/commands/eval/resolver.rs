@@ -32,14 +32,9 @@ pub fn run(args: Args) -> Result<Outcome> {
     let sources = args.input.sources(&args.data)?;
     let toolkit = args.knowledge.toolkit()?;
     let model = toolkit.parts().model(Part::Resolver)?;
-    let report =
-        resolver::evaluate(&sources, &model, toolkit.frame_sources()?, toolkit.analyzer()?)?;
+    let report = resolver::evaluate(&sources, &model, toolkit.frame_sources()?, toolkit.analyzer()?)?;
     let mut out = io::stdout().lock();
-    if args.json {
-        writeln!(out, "{}", serde_json::to_string(&report)?)
-    } else {
-        print(&report, &mut out)
-    }?;
+    if args.json { writeln!(out, "{}", serde_json::to_string(&report)?) } else { print(&report, &mut out) }?;
     print_notes(&sources);
     Ok(Outcome::Done)
 }
@@ -57,8 +52,5 @@ fn print(report: &Report, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "{name:25}{}", tasks.map(|counts| format!("{:15.3}", counts.f1())).concat())?;
     }
     writeln!(out, "\nLocation classes, in the order that the 2004 algorithm searches them")?;
-    report
-        .orders
-        .iter()
-        .try_for_each(|order| writeln!(out, "{}\t{}", order.role, order.locations.join(" ")))
+    report.orders.iter().try_for_each(|order| writeln!(out, "{}\t{}", order.role, order.locations.join(" ")))
 }

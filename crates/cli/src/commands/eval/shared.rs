@@ -18,9 +18,7 @@ use crate::{
 
 /// Compare the shared-argument methods by five-fold cross-validation, or score a finished model
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  tsugi eval shared train.jsonl\n  tsugi eval shared dev.jsonl --held-out"
-)]
+#[command(after_help = "Examples:\n  tsugi eval shared train.jsonl\n  tsugi eval shared dev.jsonl --held-out")]
 pub struct Args {
     /// Pair lists with a `shared` label for each pair
     #[arg(required = true)]
@@ -53,13 +51,9 @@ pub fn run(args: Args) -> Result<Outcome> {
             cross_validate(&data, args.method)
         }
     })?;
-    let report =
-        if args.json { serde_json::to_string(&evaluation)? + "\n" } else { evaluation.to_string() };
+    let report = if args.json { serde_json::to_string(&evaluation)? + "\n" } else { evaluation.to_string() };
     stdout().write_all(report.as_bytes())?;
     print_notes(&lists);
-    print_frames(
-        &toolkit,
-        [evaluation.coverage.without_own_frames, evaluation.coverage.without_frames],
-    )?;
+    print_frames(&toolkit, [evaluation.coverage.without_own_frames, evaluation.coverage.without_frames])?;
     Ok(Outcome::Done)
 }

@@ -2,7 +2,7 @@ use std::{io::Write, path::PathBuf};
 
 use anyhow::Result;
 use tsugi_api::{Part, Parts, check_output, replace_file};
-use tsugi_trainer::parser::{Base, read_treebank, train};
+use tsugi_trainer::parser::{Base, RawText, Treebank, train};
 
 use crate::{
     Outcome,
@@ -32,6 +32,9 @@ pub struct Args {
     /// Count word classes, attachment preferences and the senses of kana afresh in this raw text; once for each file or folder
     #[arg(long, value_name = "INPUT")]
     text: Vec<PathBuf>,
+    /// The same for old text, whose spellings are not taken for today's
+    #[arg(long, value_name = "INPUT")]
+    dated_text: Vec<PathBuf>,
     #[command(flatten)]
     input: InputOptions,
     #[command(flatten)]
@@ -41,10 +44,11 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Outcome> {
     let output = check_output(
         &args.output,
-        args.data.iter().chain(&args.model).chain(&args.lexicon).chain(&args.text),
+        args.data.iter().chain(&args.model).chain(&args.lexicon).chain(&args.text).chain(&args.dated_text),
     )?;
-    let treebank = read_treebank(&args.input.sources(&args.data)?)?;
-    let text = if args.text.is_empty() { Vec::new() } else { args.input.sources(&args.text)? };
+    let treebank = Treebank::read(&args.input.sources(&args.data)?)?;
+    let sources = |inputs: &[PathBuf]| if inputs.is_empty() { Ok(Vec::new()) } else { args.input.sources(inputs) };
+    let text = RawText { modern: sources(&args.text)?, dated: sources(&args.dated_text)? };
     let model;
     let base = match &args.lexicon {
         Some(folder) => Base::Juman(folder),
@@ -53,9 +57,8 @@ pub fn run(args: Args) -> Result<Outcome> {
             Base::Model(&model)
         }
     };
-    let bytes =
-        args.resources.install(|| train(&treebank, base, &text, &|step| eprintln!("{step}")))?;
+    let bytes = args.resources.install(|| train(&treebank, base, &text, &|step| eprintln!("{step}")))?;
     replace_file(&output, |file| Ok(file.write_all(&bytes)?))?;
-    eprintln!("wrote {}, fitted to {} sentences", args.output.display(), treebank.len());
+    eprintln!("wrote {}, fitted to {} sentences", args.output.display(), treebank.sentences.len());
     Ok(Outcome::Done)
 }

@@ -51,8 +51,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let output = tsugi_api::check_output(&args.output, read.chain(args.knowledge.files()))?;
     let toolkit = args.knowledge.toolkit()?;
     let model = args.resources.install(|| {
-        let (analyzer, bases, epochs) =
-            (toolkit.analyzer()?, toolkit.frame_sources()?, args.epochs.get());
+        let (analyzer, bases, epochs) = (toolkit.analyzer()?, toolkit.frame_sources()?, args.epochs.get());
         let vectors = if text.is_empty() {
             Vectors::new(&toolkit.parts().model(Part::Resolver)?)?
         } else {
@@ -60,9 +59,7 @@ pub fn run(args: Args) -> Result<Outcome> {
             resolver::learn_vectors(&text, analyzer)?
         };
         let training = Training { tagged: &tagged, pronouns: &pronouns, vectors, bases, epochs };
-        resolver::train(training, analyzer, |pass, loss| {
-            eprintln!("pass {pass} of {epochs}: loss {loss:.3}")
-        })
+        resolver::train(training, analyzer, |pass, loss| eprintln!("pass {pass} of {epochs}: loss {loss:.3}"))
     })?;
     tsugi_api::replace_file(&output, |file| Ok(file.write_all(&model)?))?;
     print_notes(&sources);

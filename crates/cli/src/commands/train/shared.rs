@@ -12,9 +12,7 @@ use crate::{
 
 /// Fit the shared-argument models to labelled pair lists
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  tsugi train shared labelled.jsonl --kb frames.tsugi -o shared.model"
-)]
+#[command(after_help = "Example:\n  tsugi train shared labelled.jsonl --kb frames.tsugi -o shared.model")]
 pub struct Args {
     /// Pair lists with a `shared` label for each pair
     #[arg(required = true)]
@@ -44,10 +42,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     })?;
     tsugi_api::replace_file(&args.output, |file| Ok(file.write_all(&model)?))?;
     print_notes(&lists);
-    eprintln!(
-        "{} pairs, {} with support, {} predicates",
-        coverage.pairs, coverage.supported, coverage.predicates
-    );
+    eprintln!("{} pairs, {} with support, {} predicates", coverage.pairs, coverage.supported, coverage.predicates);
     print_frames(&toolkit, [coverage.without_own_frames, coverage.without_frames])?;
     eprintln!("wrote {}", args.output.display());
     Ok(Outcome::Done)

@@ -36,16 +36,12 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Outcome> {
     let text = args.input.sources(&args.text)?;
-    let others = [&args.wordnet, &args.hierarchy]
-        .into_iter()
-        .chain(args.models.files())
-        .map(PathBuf::as_path);
+    let others = [&args.wordnet, &args.hierarchy].into_iter().chain(args.models.files()).map(PathBuf::as_path);
     tsugi_api::check_output(&args.output, text.iter().filter_map(Source::path).chain(others))?;
     let open = |path| Source::open(path, &tsugi_input::Options::default());
     let (wordnet, hierarchy) = (open(&args.wordnet)?, open(&args.hierarchy)?);
     let toolkit = args.models.toolkit()?;
-    let train =
-        || tsugi_trainer::thesaurus::train(toolkit.analyzer()?, &text, &wordnet, &hierarchy);
+    let train = || tsugi_trainer::thesaurus::train(toolkit.analyzer()?, &text, &wordnet, &hierarchy);
     let model = args.resources.install(train)?;
     tsugi_api::replace_file(&args.output, |file| Ok(file.write_all(&model)?))?;
     print_notes(&text);

@@ -24,8 +24,10 @@ pub enum Column {
     Phrase,
     Start,
     Length,
-    /// Serialised values, where they first occur. A new word is often repeated at once, so all kinds share it.
-    Literals,
+    /// New values, where they first occur.
+    Spellings,
+    /// New content words, which have no surface to be spelled with.
+    WordSpellings,
 }
 
 #[derive(Default)]
@@ -71,18 +73,9 @@ impl Columns {
 
     #[inline]
     pub fn take_byte(&mut self, column: Column) -> Result<u8> {
-        let byte = *self.unread(column).first().context("a column ends early")?;
-        self.skip(column, 1);
+        let read = &mut self.read[column as usize];
+        let byte = *self.bytes[column as usize].get(*read).context("a column ends early")?;
+        *read += 1;
         Ok(byte)
-    }
-
-    #[inline]
-    pub fn unread(&self, column: Column) -> &[u8] {
-        &self.bytes[column as usize][self.read[column as usize]..]
-    }
-
-    #[inline]
-    pub fn skip(&mut self, column: Column, bytes: usize) {
-        self.read[column as usize] += bytes;
     }
 }

@@ -5,18 +5,16 @@
 
 mod column;
 mod dictionary;
+mod spelling;
 
 use std::{mem::take, ops::Range};
 
-use anyhow::{Context, Result};
+use anyhow::{Context as _, Result};
 use compact_str::CompactString;
 use tsugi_analyze::{Argument, Genitive, Noun, Predicate, Structure};
 
-pub use self::column::Columns;
-use self::{
-    column::Column,
-    dictionary::{Numbers, Values},
-};
+pub use self::column::{Column, Columns};
+use self::dictionary::{Context, Numbers, Values};
 
 /// Where the last predicate or noun of a sentence stood. Positions are written as steps from it.
 #[derive(Default)]
@@ -37,6 +35,10 @@ fn expected_words(structure: &Structure) -> Vec<(usize, &str)> {
     words
 }
 
+fn surface<'a>(text: &'a str, bytes: &Range<usize>) -> Context<'a> {
+    text.as_bytes().get(bytes.clone()).map_or(Context::None, Context::Surface)
+}
+
 /// Writes the structures of one segment.
 #[derive(Default)]
 pub struct Encoder {
@@ -55,15 +57,14 @@ impl Encoder {
     pub fn push(&mut self, text: &str, structure: &mut Structure) -> Result<()> {
         let unexpected = self.push_expected(structure);
         self.place = Place::default();
-        let (mut predicates, mut genitives) =
-            (take(&mut structure.predicates), take(&mut structure.genitives));
-        self.sentences.put(structure, None, Column::Sentence, &mut self.columns)?;
+        let (mut predicates, mut genitives) = (take(&mut structure.predicates), take(&mut structure.genitives));
+        self.sentences.put(structure, Context::None, Column::Sentence, &mut self.columns)?;
         self.columns.put(Column::Predicates, predicates.len());
         for predicate in &mut predicates {
             self.columns.put(Column::Arguments, predicate.arguments.len());
             for mut argument in predicate.arguments.drain(..) {
                 self.push_noun(text, &mut argument.noun)?;
-                self.arguments.put(&argument, None, Column::Argument, &mut self.columns)?;
+                self.arguments.put(&argument, Context::None, Column::Argument, &mut self.columns)?;
             }
             let surface = self.push_place(text, &mut predicate.phrase, &mut predicate.bytes);
             self.predicates.put(predicate, surface, Column::Predicate, &mut self.columns)?;
@@ -73,10 +74,10 @@ impl Encoder {
         for genitive in &mut genitives {
             self.push_noun(text, &mut genitive.modifier)?;
             self.push_noun(text, &mut genitive.head)?;
-            self.genitives.put(genitive, None, Column::Genitive, &mut self.columns)?;
+            self.genitives.put(genitive, Context::None, Column::Genitive, &mut self.columns)?;
         }
         for word in &unexpected {
-            self.words.put(word, None, Column::Word, &mut self.columns)?;
+            self.words.put(word, Context::Sentence(text.as_bytes()), Column::Word, &mut self.columns)?;
         }
         structure.content = unexpected;
         Ok(())
@@ -109,18 +110,13 @@ impl Encoder {
         Ok(())
     }
 
-    fn push_place<'a>(
-        &mut self,
-        text: &'a str,
-        phrase: &mut usize,
-        bytes: &mut Range<usize>,
-    ) -> Option<&'a [u8]> {
+    fn push_place<'a>(&mut self, text: &'a str, phrase: &mut usize, bytes: &mut Range<usize>) -> Context<'a> {
         let (phrase, bytes) = (take(phrase), take(bytes));
         self.columns.put_step(Column::Phrase, self.place.phrase, phrase);
         self.columns.put_step(Column::Start, self.place.end, bytes.start);
         self.columns.put_step(Column::Length, bytes.start, bytes.end);
         self.place = Place { phrase, end: bytes.end };
-        text.as_bytes().get(bytes)
+        surface(text, &bytes)
     }
 }
 
@@ -145,11 +141,11 @@ impl Decoder {
     /// The structure of the next sentence, whose text this is.
     pub fn next(&mut self, text: &str) -> Result<Structure> {
         self.place = Place::default();
-        let mut structure = self.sentences.take(None, Column::Sentence, &mut self.columns)?;
+        let mut structure = self.sentences.take(Context::None, Column::Sentence, &mut self.columns)?;
         structure.predicates = self.list(Column::Predicates, |this| this.predicate(text))?;
         self.place = Place::default();
         structure.genitives = self.list(Column::Genitives, |this| this.genitive(text))?;
-        structure.content = self.content(&structure)?;
+        structure.content = self.content(text, &structure)?;
         Ok(structure)
     }
 
@@ -165,19 +161,18 @@ impl Decoder {
     fn predicate(&mut self, text: &str) -> Result<Predicate> {
         let arguments = self.list(Column::Arguments, |this| {
             let noun = this.noun(text)?;
-            let mut argument = this.arguments.take(None, Column::Argument, &mut this.columns)?;
+            let mut argument = this.arguments.take(Context::None, Column::Argument, &mut this.columns)?;
             argument.noun = Noun { modified: argument.noun.modified, ..noun };
             Ok(argument)
         })?;
         let (phrase, bytes) = self.place()?;
-        let surface = text.as_bytes().get(bytes.clone());
-        let predicate = self.predicates.take(surface, Column::Predicate, &mut self.columns)?;
+        let predicate = self.predicates.take(surface(text, &bytes), Column::Predicate, &mut self.columns)?;
         Ok(Predicate { phrase, bytes, arguments, ..predicate })
     }
 
     fn genitive(&mut self, text: &str) -> Result<Genitive> {
         let (modifier, head) = (self.noun(text)?, self.noun(text)?);
-        let mut genitive = self.genitives.take(None, Column::Genitive, &mut self.columns)?;
+        let mut genitive = self.genitives.take(Context::None, Column::Genitive, &mut self.columns)?;
         genitive.modifier = Noun { modified: genitive.modifier.modified, ..modifier };
         genitive.head = Noun { modified: genitive.head.modified, ..head };
         Ok(genitive)
@@ -185,8 +180,7 @@ impl Decoder {
 
     fn noun(&mut self, text: &str) -> Result<Noun> {
         let (phrase, bytes) = self.place()?;
-        let noun =
-            self.nouns.take(text.as_bytes().get(bytes.clone()), Column::Noun, &mut self.columns)?;
+        let noun = self.nouns.take(surface(text, &bytes), Column::Noun, &mut self.columns)?;
         Ok(Noun { phrase, bytes, ..noun })
     }
 
@@ -198,16 +192,67 @@ impl Decoder {
         Ok((phrase, start..end))
     }
 
-    fn content(&mut self, structure: &Structure) -> Result<Vec<CompactString>> {
+    fn content(&mut self, text: &str, structure: &Structure) -> Result<Vec<CompactString>> {
         let expected = expected_words(structure);
         let mut content = Vec::with_capacity(2 * expected.len());
         let mut expected = expected.into_iter();
         loop {
             content.push(match self.columns.take(Column::Content)? {
                 0 => return Ok(content),
-                1 => self.words.take(None, Column::Word, &mut self.columns)?,
+                1 => self.words.take(Context::Sentence(text.as_bytes()), Column::Word, &mut self.columns)?,
                 code => expected.nth(code - 2).context("a content word is missing")?.1.into(),
             });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
+    use tsugi_core::Categories;
+
+    use super::*;
+
+    const TEXT: &str = "[雨雪あ降るすa\u{20b9f}]{0,12}";
+
+    prop_compose! {
+        fn noun()(phrase in 0..9usize, start in 0..40usize, end in 0..40usize, head in TEXT, bits: u32, modified: bool) -> Noun {
+            let (compound, categories) = (format!("大{head}").into(), Categories(bits));
+            Noun { phrase, bytes: start..end, compound, head: head.into(), categories, modified, ..Noun::default() }
+        }
+    }
+
+    prop_compose! {
+        fn structure()(nouns in vec(noun(), 0..9), words in vec(TEXT, 0..4), main in any::<Option<usize>>()) -> Structure {
+            let predicate = |nouns: &[Noun]| {
+                let Noun { phrase, bytes, head: lemma, modified: past, .. } = nouns[0].clone();
+                let argument = |noun: &Noun| Argument { noun: noun.clone(), reliable: past, ..Argument::default() };
+                let arguments = nouns[1..].iter().map(argument).collect();
+                Predicate { phrase, bytes, lemma, past, arguments, ..Predicate::default() }
+            };
+            let genitive = |[modifier, head]: &[Noun; 2]| Genitive { modifier: modifier.clone(), head: head.clone() };
+            Structure {
+                predicates: nouns.chunks(3).map(predicate).collect(),
+                genitives: nouns.as_chunks().0.iter().map(genitive).collect(),
+                content: nouns.iter().map(|noun| noun.head.clone()).chain(words.into_iter().map(Into::into)).collect(),
+                main,
+                ..Structure::default()
+            }
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 32, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn structures_come_back_as_they_were(sentences in vec((TEXT, structure()), 0..120)) {
+            let twice = || sentences.iter().chain(&sentences);
+            let mut encoder = Encoder::default();
+            twice().for_each(|(text, structure)| encoder.push(text, &mut structure.clone()).unwrap());
+            let mut decoder = Decoder::new(encoder.finish());
+            for (text, structure) in twice() {
+                prop_assert_eq!(&decoder.next(text).unwrap(), structure);
+            }
         }
     }
 }

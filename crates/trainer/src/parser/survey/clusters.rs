@@ -28,26 +28,18 @@ pub fn cluster(triples: &[(Triple, u32)]) -> HashMap<u32, u16> {
         })
     };
     let words = commonest(summed(sides().map(|(word, _, count)| (word, count))), MOST_WORDS);
-    let contexts =
-        commonest(summed(sides().map(|(_, context, count)| (context, count))), MOST_CONTEXTS);
-    let pairs = summed(sides().filter_map(|(word, context, count)| {
-        Some(([*words.get(&word)?, *contexts.get(&context)?], count))
-    }));
+    let contexts = commonest(summed(sides().map(|(_, context, count)| (context, count))), MOST_CONTEXTS);
+    let pairs = summed(
+        sides().filter_map(|(word, context, count)| Some(([*words.get(&word)?, *contexts.get(&context)?], count))),
+    );
     // Damped counts keep the commonest pairs from taking all the time.
-    let pairs = pairs
-        .into_iter()
-        .flat_map(|(pair, count)| std::iter::repeat_n(pair, count.isqrt() as usize))
-        .collect();
-    let clusters =
-        dispatch!(Level::new(), _ => k_means(&skip_gram(pairs, words.len(), contexts.len())));
+    let pairs = pairs.into_iter().flat_map(|(pair, count)| std::iter::repeat_n(pair, count.isqrt() as usize)).collect();
+    let clusters = dispatch!(Level::new(), _ => k_means(&skip_gram(pairs, words.len(), contexts.len())));
     words.into_iter().map(|(key, number)| (key, clusters[number as usize] + 1)).collect()
 }
 
 /// Numbers the commonest keys.
-fn commonest<K: Ord + Copy + std::hash::Hash>(
-    mut counts: Vec<(K, u32)>,
-    most: usize,
-) -> HashMap<K, u32> {
+fn commonest<K: Ord + Copy + std::hash::Hash>(mut counts: Vec<(K, u32)>, most: usize) -> HashMap<K, u32> {
     counts.retain(|&(_, count)| count >= LEAST_COUNT);
     counts.sort_unstable_by_key(|&(key, count)| (Reverse(count), key));
     counts.into_iter().take(most).map(|(key, _)| key).zip(0..).collect()
@@ -59,8 +51,7 @@ fn skip_gram(mut pairs: Vec<[u32; 2]>, words: usize, contexts: usize) -> Vec<Vec
     const NEGATIVES: usize = 3;
     let epochs = knob("SGE", 4.0) as usize;
     let mut random = Random::new(3);
-    let mut words: Vec<Vector> =
-        (0..words).map(|_| std::array::from_fn(|_| 0.05 * random.signed())).collect();
+    let mut words: Vec<Vector> = (0..words).map(|_| std::array::from_fn(|_| 0.05 * random.signed())).collect();
     let mut contexts = vec![[0.0; WIDTH]; contexts];
     let steps = epochs * pairs.len();
     for epoch in 0..epochs {
@@ -69,8 +60,7 @@ fn skip_gram(mut pairs: Vec<[u32; 2]>, words: usize, contexts: usize) -> Vec<Vec
             let rate = 0.1 * (1.0 - (epoch * pairs.len() + at) as f32 / steps as f32);
             let (vector, mut change) = (words[word as usize], [0.0; WIDTH]);
             // The pairs are shuffled, so the contexts of those just before are a fair sample, and in the cache.
-            let others =
-                pairs[at.saturating_sub(NEGATIVES)..at].iter().map(|other| (other[1], 0.0));
+            let others = pairs[at.saturating_sub(NEGATIVES)..at].iter().map(|other| (other[1], 0.0));
             for (context, target) in others.chain([(context, 1.0)]) {
                 let context = &mut contexts[context as usize];
                 let step = rate * (target - 1.0 / (1.0 + libm::expf(-dot(&vector, context))));

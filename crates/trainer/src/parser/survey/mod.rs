@@ -17,6 +17,8 @@ use tsugi_analyze::{
     format::sentences,
 };
 
+use tsugi_input::Source;
+
 use super::stock::Stock;
 
 /// The links between neighbours inside a bunsetsu, which no particle or form has.
@@ -32,16 +34,15 @@ type Triple = [u32; 3];
 pub struct Survey {
     /// By the key of the lemma.
     spellings: HashMap<u32, u64>,
+    /// The same in modern text alone.
+    modern: HashMap<u32, u64>,
     triples: HashMap<Triple, u32>,
 }
 
 impl Survey {
     /// Parses text by a model in which kana still stands for itself.
-    pub fn of(
-        analyzer: &Analyzer,
-        text: impl Iterator<Item = Result<String>> + Send,
-    ) -> Result<Survey> {
-        let mut survey = Survey::default();
+    pub fn add(&mut self, analyzer: &Analyzer, source: &Source, is_modern: bool) -> Result<()> {
+        let text = source.documents()?.map(|piece| Ok(piece?.text));
         let state = || (analyzer.worker(), Sentence::default());
         let read = |(worker, sentence): &mut (Worker, Sentence), text: String| {
             let mut found = (Vec::new(), Vec::new());
@@ -54,14 +55,18 @@ impl Survey {
             Ok(found)
         };
         tsugi_flow::ordered(text, state, read, |(spellings, triples)| {
-            spellings.into_iter().for_each(|key| *survey.spellings.entry(key).or_default() += 1);
+            for key in spellings {
+                *self.spellings.entry(key).or_default() += 1;
+                if is_modern {
+                    *self.modern.entry(key).or_default() += 1;
+                }
+            }
             for triple in triples {
-                let count = survey.triples.entry(triple).or_default();
+                let count = self.triples.entry(triple).or_default();
                 *count = count.saturating_add(1);
             }
             Ok(())
-        })?;
-        Ok(survey)
+        })
     }
 
     /// Sets the shares, representative spellings, clusters and preferences of a stock.
@@ -69,14 +74,16 @@ impl Survey {
         let mut triples: Vec<(Triple, u32)> = self.triples.into_iter().collect();
         triples.sort_unstable();
         senses::share_out(&mut stock.headwords, &self.spellings, &triples);
-        senses::respell(&mut stock.headwords, &self.spellings);
+        senses::respell(&mut stock.headwords, &self.modern);
+        for word in &mut stock.headwords {
+            let count = self.spellings.get(&Headword::key_of(&word.lemma, word.pos));
+            word.frequency = count.map_or(0, |count| count.ilog2() as u8 + 1);
+        }
         let keys: HashMap<u32, u32> = (stock.headwords.iter().filter(|word| word.is_usual_sense()))
             .map(|word| (Headword::key_of(&word.lemma, word.pos), word.key()))
             .collect();
         let rekey = |key: u32| keys.get(&key).copied().unwrap_or(key);
-        let triples = summed(
-            triples.into_iter().map(|([a, link, b], count)| ([rekey(a), link, rekey(b)], count)),
-        );
+        let triples = summed(triples.into_iter().map(|([a, link, b], count)| ([rekey(a), link, rekey(b)], count)));
         let clusters = clusters::cluster(&triples);
         for word in &mut stock.headwords {
             let is_open = word.has_homophones() && !word.is_usual_sense();
@@ -87,25 +94,14 @@ impl Survey {
     }
 }
 
-fn observe(
-    worker: &Worker,
-    sentence: &Sentence,
-    spellings: &mut Vec<u32>,
-    triples: &mut Vec<Triple>,
-) {
+fn observe(worker: &Worker, sentence: &Sentence, spellings: &mut Vec<u32>, triples: &mut Vec<Triple>) {
     let (units, tokens) = (worker.units(), worker.tokens());
     for (at, word) in sentence.words.iter().enumerate() {
         // The verbs of という and について say nothing of how 言う and 付く are spelled.
-        let before = sentence
-            .words
-            .get(at.wrapping_sub(1))
-            .filter(|before| before.subpos == SubPos::格助詞);
+        let before = sentence.words.get(at.wrapping_sub(1)).filter(|before| before.subpos == SubPos::格助詞);
         let is_particle = word.pos == Pos::動詞
             && before.is_some_and(|before| {
-                matches!(
-                    (&*before.lemma, &*word.lemma),
-                    ("と", "いう") | ("に", "つく" | "よる" | "おく" | "とる")
-                )
+                matches!((&*before.lemma, &*word.lemma), ("と", "いう") | ("に", "つく" | "よる" | "おく" | "とる"))
             });
         if !is_particle {
             spellings.push(Headword::key_of(&word.lemma, word.pos));
@@ -136,8 +132,7 @@ fn summed<K: Ord + Copy>(counts: impl Iterator<Item = (K, u32)>) -> Vec<(K, u32)
 fn preferences(mut triples: Vec<(Triple, u32)>) -> Vec<(Triple, Preference)> {
     triples.retain(|([_, link, _], _)| *link != NEXT);
     let totals = |keep: [bool; 3]| -> HashMap<Triple, u32> {
-        let kept =
-            |triple: Triple| std::array::from_fn(|at| if keep[at] { triple[at] } else { ANY });
+        let kept = |triple: Triple| std::array::from_fn(|at| if keep[at] { triple[at] } else { ANY });
         summed(triples.iter().map(|&(triple, count)| (kept(triple), count))).into_iter().collect()
     };
     let (by_modifier, by_head) = (totals([true, true, false]), totals([false, true, true]));
@@ -145,8 +140,7 @@ fn preferences(mut triples: Vec<(Triple, u32)>) -> Vec<(Triple, Preference)> {
     let all: f64 = triples.iter().map(|&(_, count)| u64::from(count)).sum::<u64>() as f64;
     let of = |totals: &HashMap<Triple, u32>, triple: Triple| f64::from(totals[&triple]);
     let pairs = triples.iter().filter(|(_, count)| *count > 1).map(|&([a, link, b], count)| {
-        let expected = of(&by_modifier, [a, link, ANY]) * of(&by_head, [ANY, link, b])
-            / of(&links, [ANY, link, ANY]);
+        let expected = of(&by_modifier, [a, link, ANY]) * of(&by_head, [ANY, link, b]) / of(&links, [ANY, link, ANY]);
         ([a, link, b], count, libm::log2(f64::from(count) / expected) + 4.0)
     });
     let cases = by_head.iter().filter(|(_, count)| **count > 1).map(|(&[_, link, b], &count)| {
