@@ -16,6 +16,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 SYLLABLES = "アカサタナハマラキシチニミリクスツヌフムルケセテネメレコソトノホモロガザダバパギジビピグズブプゴドボポ"
@@ -83,7 +84,7 @@ def write_text(path: Path, size: int) -> None:
 
 def write_pairs(path: Path, count: int) -> None:
     with path.open("w", encoding="utf-8") as file:
-        file.writelines("\t".join(story) + "\n" for _, story in zip(range(count), stories()))
+        file.writelines("\t".join(story) + "\n" for story in islice(stories(), count))
 
 
 def folder_size(folder: Path) -> int:

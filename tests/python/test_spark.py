@@ -7,9 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
-pyspark = pytest.importorskip("pyspark")
+import pyspark
 
 TSUGI = os.path.abspath(os.environ["TSUGI"])
 JOB = Path(__file__).parents[2] / "scripts" / "spark_job.py"

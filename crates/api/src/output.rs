@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::{BufWriter, Write},
+    io::BufWriter,
     path::{Path, PathBuf},
 };
 
@@ -45,15 +45,5 @@ pub fn check_output(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<P
 /// # Ok::<(), anyhow::Error>(())
 /// ```
 pub fn replace_file<T>(path: &Path, write: impl FnOnce(&mut BufWriter<File>) -> Result<T>) -> Result<T> {
-    let name = || path.display().to_string();
-    let path = check_output(path, None::<&Path>)?;
-    let folder = path.parent().with_context(name)?;
-    // Made by `File`, so that it gets the user's usual permissions and not those of a private temporary file.
-    let temporary = tempfile::Builder::new().prefix(".tsugi-").make_in(folder, |path| File::create_new(path));
-    let (file, temporary) = temporary.with_context(name)?.into_parts();
-    let mut file = BufWriter::with_capacity(1 << 16, file);
-    let written = write(&mut file)?;
-    file.flush().and_then(|()| file.get_ref().sync_all()).with_context(name)?;
-    temporary.persist(&path).with_context(name)?;
-    Ok(written)
+    tsugi_store::replace_file(&check_output(path, None::<&Path>)?, write).with_context(|| path.display().to_string())?
 }

@@ -88,6 +88,8 @@ fn names(folder: &Path) -> Vec<PathBuf> {
 fn the_corpus_gives_entries_and_counts_repeats_once() -> Result<()> {
     let kb = open(&EXPECTED)?;
     assert_eq!((kb.meta()?.sentences, kb.meta()?.documents), (900, 300));
+    let other = open(&built(job(), &corpus()[..2], None)?)?;
+    assert!(kb.meta()?.corpus_digest.is_some() && kb.meta()?.corpus_digest != other.meta()?.corpus_digest);
     assert!(kb.len() >= 4 && !kb.frames("貼る")?.is_empty());
     Ok(())
 }
@@ -261,6 +263,49 @@ fn a_catalogue_that_has_forgotten_is_refused_and_no_segment_is_removed() -> Resu
     fs::remove_dir_all(work.path().join("catalogue"))?;
     assert!(sealed(job(), work.path()).unwrap_err().to_string().contains("is damaged"));
     assert_eq!(names(&work.path().join("segments")).len(), 1);
+    Ok(())
+}
+
+#[test]
+fn no_damage_to_the_catalogue_costs_a_segment() -> Result<()> {
+    let work = tempdir()?;
+    for source in corpus() {
+        job().ingest(&[source], &[], work.path())?;
+    }
+    let labels = Workspace::open(work.path(), 1 << 20)?.labels()?;
+    let catalogue = work.path().join("catalogue");
+    let files = names(&catalogue).into_iter().filter(|path| path.is_file());
+    let sound: Vec<_> = files.map(|path| (fs::read(&path).unwrap(), path)).collect();
+    for (bytes, path) in &sound {
+        let used: Vec<_> = (0..bytes.len()).filter(|&at| bytes[at] != 0).collect();
+        for &at in used.iter().step_by(used.len().div_ceil(24).max(1)) {
+            let mut flipped = bytes.clone();
+            flipped[at] ^= 4;
+            for damaged in [&flipped[..], &bytes[..at]] {
+                fs::remove_dir_all(&catalogue)?;
+                fs::create_dir_all(catalogue.join("blobs"))?;
+                sound.iter().try_for_each(|(bytes, path)| fs::write(path, bytes))?;
+                fs::write(path, damaged)?;
+                if let Ok(found) = Workspace::open(work.path(), 1 << 20).and_then(|workspace| workspace.labels()) {
+                    assert_eq!(found, labels, "{} at {at}", path.display());
+                }
+                assert_eq!(names(&work.path().join("segments")).len(), 3, "{} at {at}", path.display());
+            }
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn litter_is_left_alone_and_a_torn_segment_is_removed() -> Result<()> {
+    let work = tempdir()?;
+    fs::write(work.path().join(".DS_Store"), "")?;
+    job().ingest(&corpus(), &[], work.path())?;
+    let [folder, torn] = ["@eaDir", "0123.part"].map(|name| work.path().join("segments").join(name));
+    fs::create_dir(&folder)?;
+    fs::write(&torn, "half")?;
+    job().extract(work.path(), Settings::default())?;
+    assert!(sealed(job(), work.path())? == *EXPECTED && folder.exists() && !torn.exists());
     Ok(())
 }
 

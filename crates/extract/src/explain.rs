@@ -12,7 +12,7 @@ use crate::{
     matching::{Distribution, PerLink},
     models::{
         features::{Features, Scope},
-        network::dot,
+        network::{Addend, dot},
         paper::Feature,
     },
 };
@@ -122,7 +122,9 @@ impl Extractor {
                 if let (Some(row), Some(place)) = (row, place) {
                     let name =
                         format!("{}{}", ["", "first-slot:", "second-slot:", ""][place], <&str>::from(input.name));
-                    *effects.entry(name).or_default() += input.value * dot(&slope, row);
+                    let mut added = [0.0; _];
+                    row.add_to(&mut added, input.value);
+                    *effects.entry(name).or_default() += dot(&slope, &added);
                 }
             }
             effects.into_iter().collect()

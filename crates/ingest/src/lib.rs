@@ -5,7 +5,7 @@ mod counts;
 mod frames;
 pub mod kyoto;
 pub mod nominal;
-mod pairs;
+pub mod pairs;
 pub mod plan;
 mod record;
 mod sentences;

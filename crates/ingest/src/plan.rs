@@ -47,7 +47,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { min_support: 3, examples: true }
+        Settings { min_support: 2, examples: true }
     }
 }
 
@@ -108,7 +108,7 @@ pub const STEPS: &[Step] = &[
     Step {
         name: "pairs",
         input: TRANSACTIONS,
-        sides: &[VOCABULARY, EVENTS, TOTALS],
+        sides: &[VOCABULARY, EVENTS, TABLES, TOTALS],
         outputs: &[PAIRS],
         open: pairs::open,
     },

@@ -1,7 +1,6 @@
 //! The first step: each distinct sentence is shown once to everything that counts.
 
 use anyhow::{Context as _, Result};
-use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 use tsugi_analyze::{Predicate, Structure};
 use tsugi_core::{hash, normalize};
@@ -40,15 +39,13 @@ pub struct Passage<'a> {
     pub sentences: &'a [(String, Structure)],
 }
 
-/// What is kept of the sentence before.
+/// What is kept of the sentence before, where the two make an event pair.
 #[derive(Serialize, Deserialize)]
-pub struct Previous<'a, P = Predicate, C = Vec<CompactString>> {
-    /// Its text, if the two sentences make an event pair; otherwise empty.
+pub struct Previous<'a, P = Predicate> {
+    /// Its text.
     pub text: &'a str,
     /// The predicate of its main clause.
-    pub main: Option<P>,
-    /// Its content words.
-    pub content: C,
+    pub main: P,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -99,11 +96,10 @@ pub fn spread(passage: &Passage, output: &mut dyn Output) -> Result<()> {
     let work = part(passage.index / WORK_PASSAGES);
     let mut value = Vec::new();
     for (position, (text, structure)) in passage.sentences.iter().enumerate() {
-        let previous = position.checked_sub(1).map(|before| {
+        let previous = position.checked_sub(1).and_then(|before| {
             let (text, earlier) = &passage.sentences[before];
-            let main = earlier.main.map(|main| &earlier.predicates[main]);
-            let paired = main.is_some_and(|main| pairs::across_sentences(main, structure).is_some());
-            Previous { text: if paired { text } else { "" }, main, content: &earlier.content }
+            let main = &earlier.predicates[earlier.main?];
+            pairs::across_sentences(main, structure).map(|_| Previous { text, main })
         });
         let stretch = part(passage.index * PASSAGE_SENTENCES as u64 + (position / STRETCH_SENTENCES) as u64);
         value.clear();

@@ -31,4 +31,4 @@ pub use resolver::{KIND, Resolver, VERSION, Worker};
 pub use role::{Exophor, ROLES, Role};
 pub use shape::{Ending, Shape, spelling};
 pub use valence::{Filler, Named, Usage, Valence};
-pub use vectors::Vectors;
+pub use vectors::{Habits, Vectors};

@@ -9,7 +9,7 @@ use tsugi_analyze::{Dependency, Predicate, Sentence, Structure, SubPos, clause};
 use tsugi_core::hash;
 
 use crate::{
-    Ending, Exophor, Knowledge, Named, Role, Shape, Usage, Valence, features, knowledge::Sequels, mix, spelling,
+    Ending, Exophor, Habits, Knowledge, Named, Role, Shape, Usage, Valence, features, knowledge::Sequels, mix, spelling,
 };
 
 /// The position of the candidate that means "no antecedent".
@@ -48,6 +48,8 @@ pub struct Phrase {
     pub named: Named,
     /// The frequency rank of its head.
     pub(crate) rank: Option<usize>,
+    /// How raw text uses its head.
+    pub(crate) habits: Habits,
     /// The last earlier phrase with the same head.
     pub namesake: Option<usize>,
     /// The number of the quotation that holds it, or 0.
@@ -96,7 +98,8 @@ impl Passage {
     pub fn new(sentences: &[Sentence], knowledge: &mut Knowledge) -> Result<Passage> {
         let mut passage = Passage { phrases: Vec::new(), sentences: Vec::new(), keys: Vec::new() };
         for word in [""].into_iter().chain(Exophor::ALL.iter().map(|exophor| exophor.word())) {
-            let named = Named { word: hash(word), compound: hash(word), vector: knowledge.vectors.get(word).1 };
+            let vector = *knowledge.vectors.vector(knowledge.vectors.rank(word));
+            let named = Named { word: hash(word), compound: hash(word), vector };
             let position = passage.keys.len();
             passage.keys.push(mix(0, position as u64));
             passage.phrases.push(Phrase { named, keys: position..position + 1, ..Phrase::default() });
@@ -115,7 +118,7 @@ impl Passage {
                 phrase.namesake = namesakes.insert(hash(spelling(&sentence.words[phrase.shape.head])), position);
                 passage.add_knowledge(position, sentence, predicate, knowledge)?;
                 let first_key = passage.keys.len();
-                features::describe_phrase(&passage.phrases, position, sentence, predicate, &mut passage.keys);
+                features::describe_phrase(&passage.phrases, position, sentence, &structure, predicate, &mut passage.keys);
                 passage.phrases[position].keys = first_key..passage.keys.len();
             }
         }
@@ -158,7 +161,9 @@ impl Passage {
             let parts = self.phrases[compound..].iter().map(|earlier| earlier.text.as_str());
             let whole: CompactString = parts.chain([text.as_str()]).collect();
             let word = shape.word(sentence);
-            let (rank, vector) = knowledge.vectors.get(word);
+            let rank = knowledge.vectors.rank(&word);
+            let known = rank.or_else(|| knowledge.vectors.nearest(spelling(&sentence.words[shape.head])));
+            let vector = *knowledge.vectors.vector(known);
             // A corpus may point backwards, or even in a circle.
             let head = base.head.filter(|head| (position + 1..end).contains(&start.saturating_add(head.index)));
             self.phrases.push(Phrase {
@@ -171,6 +176,7 @@ impl Passage {
                 characters: text.chars().fold(0, |bits, character| bits | 1 << (character as u32 % 127)),
                 named: Named { word: hash(word), compound: hash(whole), vector },
                 rank,
+                habits: knowledge.vectors.habits(known),
                 quotation: quotations.pass(sentence, base.words.clone()),
                 shape,
                 text,
@@ -210,7 +216,7 @@ impl Passage {
             phrase.verbal = knowledge.valence(spelling(head), false)?;
         }
         if phrase.shape.nominal {
-            phrase.nominal = knowledge.valence(spelling(head), true)?;
+            phrase.nominal = knowledge.valence(&phrase.shape.word(sentence), true)?;
         }
         let phrase = &self.phrases[position];
         let children = phrase.children.iter().map(|&child| &self.phrases[child]);

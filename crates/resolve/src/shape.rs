@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use compact_str::CompactString;
 use tsugi_analyze::{Form, Pos, Sentence, SubPos, Word};
 use tsugi_core::{Case, Categories, Category, hash};
 
@@ -127,16 +128,22 @@ impl Shape {
         }
     }
 
-    /// The word that stands for the phrase among word vectors and in case frames.
-    pub fn word<'a>(&self, sentence: &'a Sentence) -> &'a str {
+    /// The word that stands for the phrase among word vectors and in case frames: its head, with any suffixes that
+    /// make another word of it, as in 利用者.
+    pub fn word(&self, sentence: &Sentence) -> CompactString {
         let (head, last) = (&sentence.words[self.head], &sentence.words[self.content.end - 1]);
-        match head.subpos {
+        let class = match head.subpos {
             SubPos::人名 => "〈人名〉",
             SubPos::数詞 if last.categories.contains(Category::Time) => "〈時間〉",
             SubPos::数詞 if matches!(spelling(last), "年" | "月" | "日" | "時" | "世紀") => "〈時間〉",
             SubPos::数詞 => "〈数量〉",
-            _ => spelling(head),
-        }
+            _ => {
+                let suffixes = sentence.words[self.head + 1..self.content.end].iter();
+                let suffixes = suffixes.take_while(|word| !COURTESIES.contains(&&*word.lemma));
+                return std::iter::once(head).chain(suffixes).map(spelling).collect();
+            }
+        };
+        CompactString::const_new(class)
     }
 
     /// Where its content stands in the sentence's text.
@@ -144,6 +151,9 @@ impl Shape {
         sentence.words[self.content.start].bytes.start..sentence.words[self.content.end - 1].bytes.end
     }
 }
+
+/// Suffixes that add only politeness or number.
+const COURTESIES: [&str; 12] = ["さん", "君", "くん", "様", "さま", "氏", "ちゃん", "たち", "達", "ら", "等", "ども"];
 
 const PRONOUNS: [&str; 14] =
     ["彼", "彼女", "彼等", "彼ら", "私", "僕", "俺", "我々", "あなた", "貴方", "君", "お前", "自分", "奴"];

@@ -97,7 +97,7 @@ impl Valence {
                 for listed in slot.nouns().take(NOUNS) {
                     let (noun, count) = listed?;
                     if nouns.len() < CENTRE_NOUNS {
-                        centroid.add(&vectors.get(noun).1, (count as f32).sqrt());
+                        centroid.add(vectors.vector(vectors.nearest(noun)), (count as f32).sqrt());
                     }
                     counts.entry(*nouns.push_mut(hash(noun))).or_default()[role as usize] += count as f32;
                 }

@@ -42,4 +42,4 @@ pub use tsugi_core::{
     Slot,
 };
 #[cfg(feature = "write")]
-pub use write::{Writer, entry_key};
+pub use write::{Writer, entry_key, replace_file};

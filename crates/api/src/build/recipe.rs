@@ -54,6 +54,7 @@ impl Recipe {
             models: self.models.clone(),
             options: options.map(|(name, value)| (name.to_owned(), value)).into(),
             dictionary: self.dictionary.clone(),
+            corpus_digest: Some(format!("{:016x}", totals.digest)),
             sentences: totals.sentences,
             documents: totals.documents,
             private: !examples,

@@ -2,6 +2,7 @@
 
 pub(crate) mod cluster;
 mod file;
+mod labelled;
 mod listed;
 mod spool;
 mod summary;
@@ -10,12 +11,11 @@ use std::io::Write;
 
 use anyhow::Result;
 pub use tsugi_extract::{Explanation, MOST_EXAMPLES, Method};
-use tsugi_extract::{Extractor, Gatherer, MOST_SUPPORT, Resources};
+use tsugi_extract::{Extractor, Gatherer};
 use tsugi_input::{ListedPair, Source};
 use tsugi_store::{JsonLine, KnowledgeBase};
-use tsugi_trainer::shared::{Labelled, LabelledPair};
 
-pub use self::{file::to_file, listed::Extracted, summary::Summary};
+pub use self::{file::to_file, labelled::labelled, listed::Extracted, summary::Summary};
 use crate::{Part, Progress, Toolkit, Unit};
 
 /// About so many bytes of a list go to a thread at a time.
@@ -45,18 +45,6 @@ pub fn extractor(toolkit: &Toolkit, method: Option<Method>) -> Result<Extractor>
     let extractor = Extractor::new(&model, analyzer, thesaurus, toolkit.frame_sources()?)?;
     let method = method.unwrap_or(extractor.method());
     Ok(extractor.with_method(method))
-}
-
-/// Reads and analyses labelled lists. A pair with no support gets that of the knowledge base, if it has any.
-pub fn labelled(toolkit: &Toolkit, lists: &[Source]) -> Result<Labelled> {
-    let mut pairs = LabelledPair::read(lists)?;
-    for labelled in pairs.iter_mut().filter(|labelled| labelled.pair.support.is_empty()) {
-        let known = toolkit.knowledge_base()?.pair(&labelled.pair.first, &labelled.pair.second)?;
-        let known = known.map(|known| known.to_entry(MOST_SUPPORT)).transpose()?;
-        labelled.mined = known.filter(|entry| !entry.examples.is_empty());
-    }
-    let (analyzer, thesaurus) = (toolkit.analyzer()?.clone(), toolkit.thesaurus()?.clone());
-    Labelled::new(&pairs, &Resources::new(analyzer, thesaurus, toolkit.frame_sources()?))
 }
 
 /// Answers listed pairs. Threads share it.

@@ -1,12 +1,14 @@
 //! One module for each command. Its `Args` carry the help text.
 
 mod build;
+mod completions;
 mod eval;
 mod export;
 mod extract;
 mod frames;
 mod ingest;
 mod lookup;
+mod man;
 mod merge;
 mod pairs;
 mod parse;
@@ -42,6 +44,8 @@ pub enum Command {
     Stats(stats::Args),
     Verify(verify::Args),
     Serve(serve::Args),
+    Completions(completions::Args),
+    Man(man::Args),
     Step(step::Args),
 }
 
@@ -64,6 +68,8 @@ impl Command {
             Command::Stats(args) => stats::run(args),
             Command::Verify(args) => verify::run(args),
             Command::Serve(args) => serve::run(args),
+            Command::Completions(args) => completions::run(args),
+            Command::Man(args) => man::run(args),
             Command::Step(args) => step::run(args),
         }
     }

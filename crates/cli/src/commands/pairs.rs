@@ -5,10 +5,11 @@ use std::{io::stdout, path::PathBuf, time::Instant};
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tsugi_api::{
-    Toolkit,
+    Toolkit, build,
     pairs::{self, Job, Method, Options},
 };
 use tsugi_input::Source;
+use tsugi_trainer::shared::Labelled;
 
 use crate::{
     Outcome,
@@ -44,6 +45,42 @@ pub struct Args {
     pub knowledge: KnowledgeOptions,
     #[command(flatten)]
     pub resources: ResourceOptions,
+}
+
+#[derive(clap::Args)]
+pub struct LabelOptions {
+    /// Pair lists with a `shared` label for each pair
+    #[arg(required = true)]
+    data: Vec<PathBuf>,
+    /// A workspace whose mined sentences support the pairs that come with none
+    #[arg(long, value_name = "DIR")]
+    work: Option<PathBuf>,
+    #[command(flatten)]
+    input: InputOptions,
+    #[command(flatten)]
+    pub knowledge: KnowledgeOptions,
+    #[command(flatten)]
+    resources: ResourceOptions,
+}
+
+impl LabelOptions {
+    pub fn lists(&self) -> Result<Vec<Source>> {
+        self.input.sources(&self.data)
+    }
+
+    /// Analyses the lists, has `work` use them, and says how much of them the frames cover.
+    pub fn run<T: Send>(&self, lists: &[Source], work: impl FnOnce(&Toolkit, &Labelled) -> Result<T> + Send) -> Result<T> {
+        let toolkit = &self.knowledge.toolkit()?;
+        let (result, coverage) = self.resources.install(|| {
+            let job = build::Job { toolkit, memory: self.resources.memory(), progress: &Bar::new() };
+            let data = pairs::labelled(&job, lists, self.work.as_deref())?;
+            Ok((work(toolkit, &data)?, data.coverage()))
+        })?;
+        print_notes(lists);
+        eprintln!("{} pairs, {} with support, {} predicates", coverage.pairs, coverage.supported, coverage.predicates);
+        print_frames(toolkit, [coverage.without_own_frames, coverage.without_frames])?;
+        Ok(result)
+    }
 }
 
 pub fn methods() -> impl TypedValueParser<Value = Method> {
@@ -84,7 +121,7 @@ pub fn run(args: Args) -> Result<Outcome> {
 }
 
 /// Names the source of the frames, and counts the predicates that it lacks and that its backoff lacks too.
-pub fn print_frames(toolkit: &Toolkit, [own, any]: [usize; 2]) -> Result<()> {
+fn print_frames(toolkit: &Toolkit, [own, any]: [usize; 2]) -> Result<()> {
     let sources = toolkit.frame_sources()?;
     let backoff =
         if sources.len() > 1 { format!(", and {any} have none in the starter either") } else { String::new() };

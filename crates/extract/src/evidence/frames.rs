@@ -57,7 +57,7 @@ impl Frames {
                     let mut more = source.frames(word)?;
                     more.retain(|frame| !frame.is_nominal());
                     is_own |= rank == 0 && !more.is_empty();
-                    frames.extend(more.into_iter().map(|frame| in_voice(frame, voice)));
+                    frames.extend(more.into_iter().map(|frame| in_voice(with_goal(frame), voice)));
                 }
             }
         }
@@ -74,6 +74,16 @@ impl Frames {
 
 fn examples(frames: &[Frame]) -> u64 {
     frames.iter().fold(0, |sum, frame| sum.saturating_add(frame.count))
+}
+
+/// A frame whose ニ slot is its ヘ slot, if that is the commoner: events print へ as に.
+fn with_goal(mut frame: Frame) -> Frame {
+    let count = |case| frame.slot(case).map_or(0, |slot| slot.count);
+    if count(Case::He) > count(Case::Ni) {
+        frame.slots.retain(|slot| slot.case != Case::Ni.name());
+        frame.slots.iter_mut().filter(|slot| slot.case == Case::He.name()).for_each(|slot| slot.case = Case::Ni.name().into());
+    }
+    frame
 }
 
 /// An active frame with its slots where a voice puts them.

@@ -1,5 +1,6 @@
 //! What is known of a pair before any model looks at it: its events, their frames and its support sentences.
 
+mod classes;
 pub(crate) mod frames;
 pub(crate) mod noun;
 pub(crate) mod profile;

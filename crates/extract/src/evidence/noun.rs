@@ -4,7 +4,7 @@ use compact_str::CompactString;
 use strum::{EnumCount, IntoStaticStr, VariantArray};
 use tsugi_analyze::{Noun, NounKind};
 use tsugi_core::{Categories, Category, hash};
-use tsugi_thesaurus::{Centroid, Thesaurus, Vector};
+use tsugi_thesaurus::{Centroid, Class, Thesaurus, Vector};
 
 /// A group of noun categories, few enough for a few thousand labels to tell apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, IntoStaticStr, VariantArray)]
@@ -132,6 +132,7 @@ pub(crate) struct Filler {
     pub keys: [u64; 2],
     pub kind: NounKind,
     pub modified: bool,
+    pub class: Option<Class>,
     pub gist: Gist,
 }
 
@@ -147,6 +148,7 @@ impl Filler {
             keys: [hash(&noun.compound), hash(&noun.head)],
             kind: noun.kind,
             modified: noun.modified,
+            class: thesaurus.noun_or_head(like).and_then(|noun| thesaurus.classes(noun).next()),
             gist: Gist::new(like, noun.categories, thesaurus),
         }
     }

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use tsugi_analyze::{Argument, Marker, Predicate};
+use tsugi_core::Case;
 use tsugi_thesaurus::Thesaurus;
 
 use super::{
-    PerCase,
+    PerCase, classes,
     frames::Found,
     noun::{Blend, Filler, Gist},
     profile::{Profile, Summary},
@@ -14,6 +15,9 @@ use super::{
 
 /// The most frames that are mixed with the predicate's whole profile.
 const MIXED: usize = 3;
+
+/// A slot is a core case if more than this share of its frame's examples fill it.
+pub(crate) const CORE: f32 = 0.1;
 
 /// What the frames that suit an event expect in a slot.
 #[derive(Clone, Copy, Default)]
@@ -25,6 +29,8 @@ pub(crate) struct Expected {
 
 pub(crate) struct Side {
     pub predicate: Predicate,
+    /// The number of the predicate's class, if it is listed.
+    pub class: Option<u8>,
     pub found: Arc<Found>,
     /// The event's own nouns.
     pub overt: PerCase<Option<Filler>>,
@@ -36,7 +42,7 @@ pub(crate) struct Side {
 impl Side {
     pub fn new(predicate: Predicate, found: Arc<Found>, thesaurus: &Thesaurus) -> Side {
         let mut side =
-            Side { predicate, found, overt: Default::default(), mixture: Vec::new(), expected: Default::default() };
+            Side { class: classes::of(&predicate.lemma), predicate, found, overt: Default::default(), mixture: Vec::new(), expected: Default::default() };
         for argument in &side.predicate.arguments {
             if let Some(case) = main_case(argument) {
                 side.overt[case] = Some(Filler::new(&argument.noun, thesaurus));
@@ -57,6 +63,17 @@ impl Side {
 
     pub fn profile(&self) -> &Profile {
         &self.found.profile
+    }
+
+    /// What a slot holds: the event's noun, or else what its frames expect.
+    pub fn gist(&self, case: usize) -> &Gist {
+        self.overt[case].as_ref().map_or(&self.expected[case].gist, |noun| &noun.gist)
+    }
+
+    /// How surely the event has a slot, from 0 to 1. A half is the paper's threshold for a core case.
+    pub fn core(&self, case: usize) -> f32 {
+        let fill = self.expected[case].fill;
+        if case == 0 || self.overt[case].is_some() { 1.0 } else { fill / (fill + CORE) }
     }
 
     /// The frame that suits the event best, or else the whole profile.
@@ -138,6 +155,8 @@ impl Side {
 /// The main case that marks an argument.
 pub(crate) fn main_case(argument: &Argument) -> Option<usize> {
     match argument.marker {
+        // Events print へ as に.
+        Marker::Case(Case::He) => Case::Ni.main_index(),
         Marker::Case(case) => case.main_index(),
         _ => None,
     }

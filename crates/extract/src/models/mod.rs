@@ -11,13 +11,13 @@ use tsugi_core::Configuration;
 use tsugi_store::model::{Model, ModelWriter, Section};
 
 use self::{
-    network::{HIDDEN, Index, Network, Row},
+    network::{HIDDEN, Index, Network, PackedRow, Row},
     paper::Table,
 };
 use crate::matching::PerLink;
 
 const KIND: &str = "shared";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// The link that most pairs have.
 pub const SAME_SUBJECT: Configuration = Configuration(1);
@@ -74,7 +74,7 @@ pub fn word_key(hash: u64) -> u32 {
 pub fn write(parameters: &Parameters, rows: &[(u32, Row)], idf: &[(u32, f32)]) -> Vec<u8> {
     let mut writer = ModelWriter::new(KIND, VERSION);
     writer.add("parameters", &[*parameters]);
-    let (keys, rows): (Vec<_>, Vec<_>) = rows.iter().copied().unzip();
+    let (keys, rows): (Vec<_>, Vec<_>) = rows.iter().map(|(key, row)| (*key, PackedRow::new(row))).unzip();
     writer.add("features", &Index::table(&keys));
     writer.add("rows", &rows);
     let (keys, idf): (Vec<_>, Vec<_>) = idf.iter().copied().unzip();
@@ -87,7 +87,7 @@ pub fn write(parameters: &Parameters, rows: &[(u32, Row)], idf: &[(u32, f32)]) -
 pub(crate) struct Weights {
     parameters: Section<Parameters>,
     features: Section<[u32; 2]>,
-    rows: Section<Row>,
+    rows: Section<PackedRow>,
     words: Section<[u32; 2]>,
     idf: Section<f32>,
 }
@@ -118,7 +118,7 @@ impl Weights {
         Index(&self.features)
     }
 
-    pub fn network(&self) -> Network<'_> {
+    pub fn network(&self) -> Network<'_, PackedRow> {
         let Parameters { biases, outputs, .. } = self.parameters();
         Network { rows: &self.rows, biases, outputs }
     }

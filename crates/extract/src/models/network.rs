@@ -3,6 +3,8 @@
 //! Each feature has a row of weights. A link sums the rows of the features that bear on it; the first part of that
 //! sum is a hidden layer, and the rest holds a direct weight for each link.
 
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::{Level, dispatch};
 use tsugi_core::{Configuration, Link};
 
 use super::{
@@ -16,6 +18,46 @@ pub const HIDDEN: usize = 48;
 
 /// The weights of a feature: one for each hidden unit, then one for each link.
 pub type Row = [f32; HIDDEN + Link::COUNT];
+
+/// A row as a model file holds it: whole numbers of a step.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct PackedRow {
+    step: f32,
+    weights: [i8; HIDDEN + Link::COUNT],
+}
+
+impl PackedRow {
+    /// A finer step would change hardly any answer, and compress worse.
+    const FINEST: f32 = 1.0 / 128.0;
+
+    /// Rounds a row.
+    pub fn new(row: &Row) -> PackedRow {
+        let step = row.iter().map(|weight| weight.abs() / 127.0).fold(PackedRow::FINEST, f32::max);
+        PackedRow { step, weights: row.map(|weight| libm::roundf(weight / step) as i8) }
+    }
+}
+
+/// A row in training or in a file.
+pub trait Addend {
+    /// Adds a multiple of it to a sum.
+    fn add_to(&self, sum: &mut Row, scale: f32);
+}
+
+impl Addend for Row {
+    #[inline(always)]
+    fn add_to(&self, sum: &mut Row, scale: f32) {
+        add_scaled(sum, self, scale);
+    }
+}
+
+impl Addend for PackedRow {
+    #[inline(always)]
+    fn add_to(&self, sum: &mut Row, scale: f32) {
+        let scale = scale * self.step;
+        sum.iter_mut().zip(&self.weights).for_each(|(sum, &weight)| *sum += scale * f32::from(weight));
+    }
+}
 
 /// Finds the row of a feature's key in an open-addressing table of keys and rows, whose size is a power of two.
 #[derive(Clone, Copy)]
@@ -49,10 +91,9 @@ impl Index<'_> {
 }
 
 /// The weights of a network.
-#[derive(Clone, Copy)]
-pub struct Network<'a> {
+pub struct Network<'a, R> {
     /// The row of each feature.
-    pub rows: &'a [Row],
+    pub rows: &'a [R],
     /// Each link's own row, which is its bias.
     pub biases: &'a PerLink<Row>,
     /// Each link's weights for the hidden units.
@@ -60,13 +101,13 @@ pub struct Network<'a> {
 }
 
 /// Adds a multiple of one row to another.
-#[inline]
+#[inline(always)]
 pub fn add_scaled<const N: usize>(sum: &mut [f32; N], row: &[f32; N], scale: f32) {
     sum.iter_mut().zip(row).for_each(|(sum, weight)| *sum += scale * weight);
 }
 
 /// A dot product in lanes, so that it vectorises and still adds up in one fixed order.
-#[inline]
+#[inline(always)]
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     let mut lanes = [0.0; 8];
     for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
@@ -75,13 +116,14 @@ pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     lanes.iter().sum()
 }
 
-impl Network<'_> {
+impl<R: Addend> Network<'_, R> {
     /// Each link's sum of rows, with its hidden units rectified. An input is a scope, a row and a value.
+    #[inline(always)]
     pub fn activations(&self, inputs: impl Iterator<Item = (Scope, usize, f32)>) -> PerLink<Row> {
         let mut sums = [[0.0; _]; Scope::COUNT];
         for (scope, row, value) in inputs {
             if let Some(row) = self.rows.get(row) {
-                add_scaled(&mut sums[scope.index()], row, value);
+                row.add_to(&mut sums[scope.index()], value);
             }
         }
         let mut activations = *self.biases;
@@ -93,6 +135,7 @@ impl Network<'_> {
     }
 
     /// The score of each link.
+    #[inline(always)]
     pub fn scores(&self, activations: &PerLink<Row>, possible: &PerLink<bool>) -> PerLink<f32> {
         std::array::from_fn(|link| {
             let (hidden, direct) = activations[link].split_at(HIDDEN);
@@ -100,15 +143,22 @@ impl Network<'_> {
         })
     }
 
+    /// The distribution over a pair's configurations.
+    pub fn distribution(&self, features: &Features, index: Index) -> Distribution {
+        // Nothing is fused or reordered, so every processor gets the same sums.
+        let scores = dispatch!(Level::new(), _simd => self.scores(&self.activations(features.in_rows(index)), &features.possible));
+        Distribution::new(&scores)
+    }
+
     /// The best answer for a pair, and its probability before calibration.
     pub fn predict(&self, features: &Features, index: Index) -> (Configuration, f64) {
-        let activations = self.activations(features.in_rows(index));
-        let distribution = Distribution::new(&self.scores(&activations, &features.possible));
+        let distribution = self.distribution(features, index);
         let answer = decode(&distribution.marginals());
         (answer, distribution.probability(answer))
     }
 
     /// How a link's score changes with each weight of a row that bears on it.
+    #[inline(always)]
     pub fn slope(&self, activations: &PerLink<Row>, link: usize) -> Row {
         let mut slope = [0.0; _];
         for ((slope, &unit), &output) in slope.iter_mut().zip(&activations[link]).zip(&self.outputs[link]) {

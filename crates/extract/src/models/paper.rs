@@ -4,15 +4,12 @@ use strum::{Display, EnumCount, VariantArray};
 use tsugi_core::{Configuration, Link};
 
 use crate::{
-    evidence::{Evidence, PerCase, cases, profile::Profile},
+    evidence::{Evidence, PerCase, cases, profile::Profile, side::CORE},
     matching::{self, Distribution, IMPOSSIBLE, PerLink},
 };
 
 /// How many frames of a predicate are candidates.
 const RELEVANT: usize = 10;
-
-/// A slot is a core case if more than this share of its frame's examples fill it.
-const CORE: f32 = 0.1;
 
 /// A feature of a link. Each link has its own weight for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumCount, VariantArray)]

@@ -22,6 +22,7 @@ pub use self::{
     terms::Terms,
     word::{Word, Words},
 };
+pub(crate) use self::word::LoadedWords;
 use crate::{
     plan::{Context, TABLES},
     record::stage,

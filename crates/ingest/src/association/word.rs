@@ -4,10 +4,13 @@
 //! each partner: the step from the last partner's number, above three bits for the order.
 
 use anyhow::{Context, Result};
+use foldhash::HashMap;
+use tsugi_core::hash;
+use tsugi_flow::Sides;
 use tsugi_store::{KnowledgeBase, Table};
 
 use super::vectors::{DIMENSIONS, SCALE, Vector, dot};
-use crate::record::append;
+use crate::{plan::TABLES, record::append};
 
 /// The table's name holds its version: a file with another has no words for this release.
 pub const TABLE: &str = "words-1";
@@ -61,6 +64,24 @@ impl Words {
         let read =
             |record| Word::read(record).with_context(|| format!("the knowledge base's record of {word} is cut short"));
         self.0.get(word)?.map(read).transpose()
+    }
+}
+
+/// The same words while the corpus is being mined. There are at most 65,535.
+pub struct LoadedWords(HashMap<u64, Box<[u8]>>);
+
+impl LoadedWords {
+    pub fn load(sides: &dyn Sides) -> Result<LoadedWords> {
+        let (mut words, prefix) = (HashMap::default(), format!("{TABLE}\0"));
+        sides.for_each(TABLES, &mut |key, record| {
+            words.extend(key.strip_prefix(prefix.as_bytes()).map(|word| (hash(word), record.into())));
+            Ok(())
+        })?;
+        Ok(LoadedWords(words))
+    }
+
+    pub fn get(&self, word: &str) -> Option<Word<'_>> {
+        Word::read(self.0.get(&hash(word))?)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tsugi_analyze::{Marker, NounKind, Predicate};
-use tsugi_core::{Case, hash};
+use tsugi_core::{Case, Categories, hash};
 use tsugi_thesaurus::Thesaurus;
 
 use crate::counts::{EventCounts, EventKey};
@@ -17,6 +17,7 @@ pub struct Filler<'a> {
     pub case: Option<Case>,
     pub kind: NounKind,
     pub is_agent: bool,
+    pub categories: Categories,
     pub modified: bool,
     pub adjacent: bool,
     pub compound: &'a str,
@@ -49,6 +50,7 @@ impl<'a> Filler<'a> {
                 case,
                 kind: noun.kind,
                 is_agent: noun.categories.is_agent() || noun.kind == NounKind::Person,
+                categories: noun.categories,
                 modified: noun.modified,
                 adjacent: argument.adjacent,
                 compound: &noun.compound,

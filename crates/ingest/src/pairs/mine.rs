@@ -1,12 +1,13 @@
 //! The step that turns the transactions of two predicates into event pairs.
 
 use anyhow::{Context as _, Result};
-use tsugi_core::Case;
+use tsugi_core::{Case, Entry};
 use tsugi_flow::{Output, Sides, Stage, Values};
 
-use super::{apriori::Item, item::Filler, select::select, support::Support, transaction::Transaction};
+use super::{apriori::Item, item::Filler, features::{Association, Features}, filter::Filter, select::{Candidate, select}, support::Support, transaction::Transaction};
 use crate::{
     Totals, Vocabulary,
+    association::LoadedWords,
     counts::{EventCounts, EventKey},
     plan::{Context, PAIRS},
     record::stage,
@@ -21,7 +22,9 @@ pub struct Corpus {
     pub context: Context,
     pub vocabulary: Vocabulary,
     pub events: EventCounts,
+    pub words: LoadedWords,
     pub totals: Totals,
+    filter: Filter,
 }
 
 /// A transaction with its hidden cases recovered.
@@ -41,16 +44,44 @@ pub struct Group<'a> {
     pub rows: Vec<Row<'a>>,
     /// The share of the group's transactions that `rows` holds.
     pub sampled: f32,
+    reversed: usize,
+}
+
+impl Group<'_> {
+    /// The number of rows in one order.
+    pub fn along(&self, reversed: bool) -> usize {
+        if reversed { self.reversed } else { self.rows.len() - self.reversed }
+    }
 }
 
 pub fn open(context: &Context, sides: &dyn Sides) -> Result<Box<dyn Stage>> {
-    let corpus = Corpus {
-        context: context.clone(),
-        vocabulary: Vocabulary::load(context, sides)?,
-        events: EventCounts::load(sides)?,
-        totals: Totals::load(sides)?,
-    };
-    Ok(stage(move |key, values, output| corpus.mine(postcard::from_bytes(key)?, values, output)))
+    let corpus = Corpus::load(context, sides)?;
+    Ok(stage(move |key, values, output| {
+        let judge = |group: &Group, candidate: &Candidate, association: &Association| {
+            corpus.filter.score(&Features::new(candidate, association, &corpus, group), association)
+        };
+        corpus.mine(postcard::from_bytes(key)?, values, judge, |entry| {
+            let key = format!("{}\t{}", entry.first, entry.second);
+            output.emit(PAIRS, key.as_bytes(), &postcard::to_stdvec(&entry)?)
+        })
+    }))
+}
+
+/// A stage that stands in for the last of the plan, for fitting the filter. For each candidate that the filter sees, it
+/// emits the two events and a tab-separated `name=value` for each feature.
+pub fn open_candidates(context: &Context, sides: &dyn Sides) -> Result<Box<dyn Stage>> {
+    let corpus = Corpus::load(context, sides)?;
+    Ok(stage(move |key, values, output| {
+        let mut seen = Vec::new();
+        let judge = |group: &Group, candidate: &Candidate, association: &Association| {
+            let (features, [first, second]) =
+                (Features::new(candidate, association, &corpus, group), candidate.events(group));
+            seen.push((format!("{first}\t{second}"), features.to_string()));
+            corpus.filter.score(&features, association)
+        };
+        corpus.mine(postcard::from_bytes(key)?, values, judge, |_| Ok(()))?;
+        seen.iter().try_for_each(|(events, features)| output.emit(PAIRS, events.as_bytes(), features.as_bytes()))
+    }))
 }
 
 /// The records of a group, one for each sentence: that with the strongest evidence, which sorts first.
@@ -79,7 +110,25 @@ fn split(record: &[u8]) -> Result<(u64, &[u8])> {
 }
 
 impl Corpus {
-    fn mine(&self, predicates: [&str; 2], values: &mut dyn Values, output: &mut dyn Output) -> Result<()> {
+    fn load(context: &Context, sides: &dyn Sides) -> Result<Corpus> {
+        let totals = Totals::load(sides)?;
+        Ok(Corpus {
+            context: context.clone(),
+            vocabulary: Vocabulary::load(context, sides)?,
+            events: EventCounts::load(sides)?,
+            words: LoadedWords::load(sides)?,
+            filter: Filter::new(totals),
+            totals,
+        })
+    }
+
+    fn mine(
+        &self,
+        predicates: [&str; 2],
+        values: &mut dyn Values,
+        mut judge: impl FnMut(&Group, &Candidate, &Association) -> Option<f32>,
+        emit: impl FnMut(Entry) -> Result<()>,
+    ) -> Result<()> {
         let mut records = Records { values, last_hash: None };
         let (mut sample, mut ends) = (Vec::new(), vec![0]);
         while sample.len() < SAMPLE_BYTES && records.read(&mut sample)? {
@@ -91,10 +140,12 @@ impl Corpus {
         }
         let rows = ends.array_windows().map(|&[start, end]| self.row(predicates, &sample[start..end]));
         let last_hash = records.last_hash.filter(|_| sample.len() >= SAMPLE_BYTES).unwrap_or(u64::MAX);
-        let group =
-            Group { predicates, rows: rows.collect::<Result<_>>()?, sampled: last_hash as f32 / u64::MAX as f32 };
+        let rows: Vec<_> = rows.collect::<Result<_>>()?;
+        let reversed = rows.iter().filter(|row| row.transaction.reversed).count();
+        let group = Group { predicates, rows, reversed, sampled: last_hash as f32 / u64::MAX as f32 };
 
-        let mut supports: Vec<Support> = select(self, &group).into_iter().map(Support::new).collect();
+        let selected = select(self, &group, |candidate, association| judge(&group, candidate, association));
+ let mut supports: Vec<Support> = selected.into_iter().map(Support::new).collect();
         supports.iter_mut().for_each(|support| support.add_sample(&group.rows));
         let mut record = Vec::new();
         while !supports.is_empty() && records.read(&mut record)? {
@@ -102,12 +153,7 @@ impl Corpus {
             supports.iter_mut().for_each(|support| support.add_if_held(&row));
             record.clear();
         }
-        for support in supports {
-            let entry = support.into_entry(self, &group);
-            let key = format!("{}\t{}", entry.first, entry.second);
-            output.emit(PAIRS, key.as_bytes(), &postcard::to_stdvec(&entry)?)?;
-        }
-        Ok(())
+        supports.into_iter().map(|support| support.into_entry(self, &group)).try_for_each(emit)
     }
 
     fn row<'a>(&'a self, predicates: [&str; 2], record: &'a [u8]) -> Result<Row<'a>> {

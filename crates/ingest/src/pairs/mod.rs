@@ -1,6 +1,7 @@
 //! Related event pairs (2017, section 3.1): clause pairs, association rule mining, and support sentences.
 
 mod apriori;
+mod features;
 mod filter;
 mod item;
 mod mine;
@@ -9,4 +10,5 @@ mod support;
 mod transaction;
 
 pub(crate) use mine::open;
+pub use mine::open_candidates;
 pub(crate) use transaction::{TransactionCollector, across_sentences};

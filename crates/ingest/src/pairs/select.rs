@@ -9,7 +9,7 @@ use tsugi_core::Case;
 
 use super::{
     apriori::{Item, frequent_sets, without},
-    filter::Features,
+    features::Association,
     item::{Level, joint_key, term_key},
     mine::{Corpus, Group, Row},
     support::members,
@@ -56,8 +56,12 @@ pub fn sources<'a>(rows: impl Iterator<Item = &'a Row<'a>>) -> usize {
     sources.len()
 }
 
-/// The pairs that a group gives.
-pub fn select<'a>(corpus: &'a Corpus, group: &'a Group) -> Vec<Candidate<'a>> {
+/// The pairs that a group gives. `judge` scores a candidate, or turns it down.
+pub fn select<'a>(
+    corpus: &'a Corpus,
+    group: &'a Group,
+    mut judge: impl FnMut(&Candidate, &Association) -> Option<f32>,
+) -> Vec<Candidate<'a>> {
     let min_support = corpus.context.settings.min_support.max(1) as usize;
     let min_sources = min_support.min(SOURCES);
     let transactions: Vec<_> = group.rows.iter().map(|row| &row.items[..]).collect();
@@ -86,17 +90,23 @@ pub fn select<'a>(corpus: &'a Corpus, group: &'a Group) -> Vec<Candidate<'a>> {
         let unexplained = unexplained.map(|&holder| &group.rows[holder]);
         let is_new = unexplained.clone().count() as f32 >= UNEXPLAINED * candidate.holders.len() as f32;
         let keep = is_new
+            && says_something(candidate, group)
             && sources(unexplained) >= min_sources
             && (0..candidate.items.len()).all(|index| earns_its_place(index, candidate, &sets, corpus, group));
-        let Some(score) = keep.then(|| Features::new(candidate, corpus, group).score(candidate, group)).flatten()
-        else {
-            return false;
-        };
+        let association = keep.then(|| Association::new(candidate, corpus, group)).filter(Association::beats_chance);
+        let Some(score) = association.and_then(|association| judge(candidate, &association)) else { return false };
         candidate.score = score;
         candidate.holders.iter().for_each(|&holder| explained[holder] = true);
         true
     });
     candidates
+}
+
+/// A light verb needs an argument to be an event.
+fn says_something(candidate: &Candidate, group: &Group) -> bool {
+    let clauses = &group.rows[candidate.holders[0]].transaction.clauses;
+    let completes = |item: &Item| matches!(item.case, Case::Ga | Case::Wo | Case::Ni) && item.level == Level::Noun;
+    (0..2).all(|side| !clauses[side].light || candidate.items.iter().any(|item| item.side == side && completes(item)))
 }
 
 /// Whether an argument belongs in the pair: the event is seldom without it, or it strengthens the association.

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
-use tsugi_analyze::{ClausePair, Connective, Modality, Predicate, PredicateKind, Structure};
+use tsugi_analyze::{ClausePair, Connective, Modality, Predicate, PredicateKind, Structure, Voice};
 use tsugi_core::{Relation, hash};
 use tsugi_flow::Output;
 use tsugi_thesaurus::Thesaurus;
@@ -38,6 +38,8 @@ pub enum Evidence {
 pub struct Clause<'a> {
     pub kind: PredicateKind,
     pub negated: bool,
+    pub voice: Voice,
+    pub light: bool,
     pub progressive: bool,
     /// Whether it is only wished, asked for or asked about.
     pub unreal: bool,
@@ -154,6 +156,8 @@ impl<'a> TransactionCollector<'a> {
             clauses: predicates.map(|predicate| Clause {
                 kind: predicate.kind,
                 negated: predicate.negated,
+                voice: predicate.voice,
+                light: predicate.is_light(),
                 progressive: predicate.progressive,
                 unreal: predicate.modality != Modality::Statement,
                 fillers: Filler::all(predicate),
@@ -189,7 +193,7 @@ impl Collector for TransactionCollector<'_> {
             }
         }
         if let Some(previous) = sentence.previous
-            && let Some(earlier) = &previous.main
+            && let earlier = &previous.main
             && let Some(Across { predicate, relation, evidence, backward }) =
                 across_sentences(earlier, sentence.structure)
         {

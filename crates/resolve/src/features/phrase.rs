@@ -1,14 +1,15 @@
 //! Features of one phrase. They are hashes of words and tag names, so they outlive any parser or knowledge base.
 
-use tsugi_analyze::{Form, Pos, Predicate, Sentence, SubPos};
+use tsugi_analyze::{Connective, Form, Pos, Predicate, Sentence, Structure, SubPos};
 use tsugi_core::hash;
 use tsugi_thesaurus::DIMENSIONS;
 
 use super::{bucket, saturate};
+use crate::network::KNOBS;
 use crate::{Phrase, Role, mix, spelling, vectors::is_kanji};
 
 /// How many numbers [`measure_phrase`] gives.
-pub const PHRASE_INPUTS: usize = DIMENSIONS + 16;
+pub const PHRASE_INPUTS: usize = DIMENSIONS + 32;
 /// Only this many of a phrase's last words, or last modifiers, are described.
 const DESCRIBED: usize = 10;
 
@@ -17,6 +18,7 @@ pub fn describe_phrase(
     phrases: &[Phrase],
     position: usize,
     sentence: &Sentence,
+    structure: &Structure,
     predicate: Option<&Predicate>,
     keys: &mut Vec<u64>,
 ) {
@@ -51,6 +53,19 @@ pub fn describe_phrase(
     }
     if shape.pronoun {
         add(b'P', mix(phrase.spelling, ending));
+    }
+    if KNOBS[4] > 0.0 {
+    if shape.pronoun || phrase.parent.is_none() {
+        let connective = match structure.connective {
+            None => 0,
+            Some(Connective::Explains) => 1,
+            Some(Connective::Turns) => 2,
+            Some(Connective::Follows(relation, _)) => 3 + relation as u64,
+        };
+        add(b'C', mix(connective, ending));
+    }
+    let kanji = spelling(head).chars().filter(|&character| is_kanji(character));
+    kanji.take(3).for_each(|character| add(b'j', character.into()));
     }
     shape.categories.iter().for_each(|category| add(b'k', category as u64));
     for index in words.rev().take(DESCRIBED) {
@@ -91,8 +106,10 @@ fn script(text: &str) -> u64 {
 /// A phrase's word vector, and how often its frames fill each slot.
 pub fn measure_phrase(phrase: &Phrase) -> [f32; PHRASE_INPUTS] {
     let mut inputs = [0.0; PHRASE_INPUTS];
-    let (vector, frames) = inputs.split_at_mut(DIMENSIONS);
-    vector.copy_from_slice(&phrase.named.vector.0.map(|value| f32::from(value) / 80.0));
+    let (vector, rest) = inputs.split_at_mut(DIMENSIONS);
+    let (habits, frames) = rest.split_at_mut(phrase.habits.len());
+    habits.copy_from_slice(&phrase.habits.map(|habit| KNOBS[5] * f32::from(habit) / 12.0));
+    vector.copy_from_slice(&phrase.named.vector.0.map(|value| f32::from(value) / KNOBS[6]));
     if let Some(valence) = &phrase.verbal {
         frames[0] = saturate(valence.count, 100.0);
         for &role in &Role::ALL[..=Role::To as usize] {

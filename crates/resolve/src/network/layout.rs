@@ -23,7 +23,7 @@ pub(super) struct Exchange {
 /// Where each matrix of weights lies.
 pub struct Layout {
     pub(super) phrase_inputs: Matrix,
-    pub(super) exchanges: [Exchange; 2],
+    pub(super) exchanges: Vec<Exchange>,
     pub(super) anaphor: Matrix,
     pub(super) candidate: Matrix,
     pub(super) anaphor_gate: Matrix,
@@ -51,7 +51,7 @@ impl Layout {
         };
         let mut layout = Layout {
             phrase_inputs: next(PHRASE_INPUTS, WIDTH),
-            exchanges: std::array::from_fn(|_| Exchange {
+            exchanges: (0..super::knob("LAYERS", 2.0) as usize).map(|_| Exchange {
                 bias: next(1, WIDTH),
                 own: next(WIDTH, WIDTH),
                 parent: next(WIDTH, WIDTH),
@@ -60,7 +60,7 @@ impl Layout {
                 next: next(WIDTH, WIDTH),
                 main: next(WIDTH, WIDTH),
                 surroundings: next(WIDTH, WIDTH),
-            }),
+            }).collect(),
             anaphor: next(WIDTH, WIDTH),
             candidate: next(WIDTH, WIDTH),
             anaphor_gate: next(WIDTH, WIDTH),

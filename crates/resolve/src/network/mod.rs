@@ -30,5 +30,5 @@ pub struct Network<'a> {
 pub fn knob(name: &str, default: f32) -> f32 {
     std::env::var(name).map_or(default, |value| value.parse().unwrap())
 }
-pub static KNOBS: std::sync::LazyLock<[f32; 4]> =
-    std::sync::LazyLock::new(|| [knob("FD", 0.1), knob("ED", 0.2), knob("PD", 0.1), knob("WD", 0.3)]);
+pub static KNOBS: std::sync::LazyLock<[f32; 8]> =
+    std::sync::LazyLock::new(|| [knob("FD", 0.1), knob("ED", 0.2), knob("PD", 0.1), knob("WD", 0.3), knob("KANJI", 1.0), knob("HAB", 1.0), knob("VS", 80.0), knob("K7", 1.0)]);

@@ -23,6 +23,8 @@ pub struct Ranking<'a> {
     pub beliefs: &'a [Belief],
     /// The position of the first candidate's row of [`SCORES`] scores.
     pub scores: usize,
+    /// Those rows.
+    pub values: &'a [[f32; SCORES]],
 }
 
 /// The buffers of one thread, which hold the result of a run.
@@ -153,7 +155,7 @@ impl Run {
                     pair.probabilities[role as usize] = f32::from(pair.candidate == NOTHING);
                 }
             }
-            observe(Ranking { anaphor, beliefs: pairs, scores: scores.row(rows.start).start });
+            observe(Ranking { anaphor, beliefs: pairs, scores: scores.row(rows.start).start, values: own });
         }
     }
 

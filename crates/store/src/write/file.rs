@@ -9,29 +9,45 @@ use std::{
 const PREFIX: &str = ".tsugi-";
 const SUFFIX: &str = ".unsealed";
 
-pub fn replace(
+/// Has `write` fill a temporary file, and gives that the name `path` only once it is whole and on disk.
+///
+/// If `write` gives an error, that is the inner one, and `path` is left as it was.
+///
+/// ```
+/// use std::io::Write;
+/// let folder = tempfile::tempdir()?;
+/// let path = folder.path().join("notes.txt");
+/// tsugi_store::replace_file(&path, |file| file.write_all(b"whole"))??;
+/// assert_eq!(std::fs::read(&path)?, b"whole");
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub fn replace_file<T, E>(
     path: &Path,
-    folder: &Path,
-    write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
-) -> io::Result<()> {
+    write: impl FnOnce(&mut BufWriter<File>) -> Result<T, E>,
+) -> io::Result<Result<T, E>> {
+    let path = std::path::absolute(path)?;
+    let folder = path.parent().unwrap_or(&path);
     remove_abandoned(folder);
     // Made by `File`, so that it gets the user's usual permissions and not those of a private temporary file.
     let temporary =
         tempfile::Builder::new().prefix(PREFIX).suffix(SUFFIX).make_in(folder, |path| File::create_new(path))?;
-    let file = temporary.as_file();
+    let (file, temporary) = temporary.into_parts();
     // On a file system with no locks, no writer can take this file for abandoned either.
     let _ = file.lock();
-    if let Ok(replaced) = fs::metadata(path) {
+    if let Ok(replaced) = fs::metadata(&path) {
         file.set_permissions(replaced.permissions())?;
     }
     let mut out = BufWriter::with_capacity(1 << 18, file);
-    write(&mut out)?;
-    out.into_inner()?.sync_all()?;
-    temporary.persist(path)?;
-    if cfg!(unix) {
-        File::open(folder)?.sync_all()?;
+    let written = write(&mut out);
+    if written.is_ok() {
+        let locked = out.into_inner()?;
+        locked.sync_all()?;
+        temporary.persist(&path)?;
+        if cfg!(unix) {
+            File::open(folder)?.sync_all()?;
+        }
     }
-    Ok(())
+    Ok(written)
 }
 
 /// Removes what killed writers left. A living one locks its file before it writes the first byte.

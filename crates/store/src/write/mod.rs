@@ -15,7 +15,7 @@ use std::{
 
 use tsugi_core::{Entry, Frame, normalize};
 
-pub use self::entries::entry_key;
+pub use self::{entries::entry_key, file::replace_file};
 use self::{
     container::{SectionWriter, assemble},
     entries::EntriesWriter,
@@ -218,7 +218,7 @@ impl Writer {
         }
         sections.extend(self.entries.finish(&self.folder)?);
 
-        file::replace(&self.path, &self.folder, |out| assemble(sections, out))
+        replace_file(&self.path, |out| assemble(sections, out))?
     }
 
     fn refuse_after_copy(&self) -> Result<()> {

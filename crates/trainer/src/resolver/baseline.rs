@@ -50,7 +50,7 @@ pub fn fit(examples: &[Example]) -> Baseline {
 
 /// Every slot that the algorithm fills and that the corpus has an answer for.
 fn slots(examples: &[Example]) -> impl Iterator<Item = (&Passage, usize, Role, &Truth)> {
-    examples.iter().flat_map(|Example { passage, truths }| {
+    examples.iter().flat_map(|Example { passage, truths, .. }| {
         (FIRST..passage.phrases.len()).flat_map(move |anaphor| {
             let roles = super::SEARCHED.into_iter().filter(move |&role| passage.phrases[anaphor].takes(role));
             let slots = roles.map(move |role| (passage, anaphor, role, &truths[anaphor][role as usize]));

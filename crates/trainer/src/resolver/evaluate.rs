@@ -7,7 +7,7 @@ use tsugi_input::Source;
 use tsugi_resolve::{Answer, FIRST, Passage, Resolver, paper::Baseline};
 use tsugi_store::{KnowledgeBase, model::Model};
 
-use super::{SEARCHED, Scores, fit::Example, gold, tagged};
+use super::{SEARCHED, Scores, fit::Example, tagged};
 
 /// The result of an evaluation.
 #[derive(Debug, Default, Serialize)]
@@ -46,7 +46,7 @@ pub fn evaluate(sources: &[Source], model: &Model, bases: Vec<KnowledgeBase>, an
     tagged::read(sources, analyzer, |sentences| {
         report.sentences += sentences.len();
         let passage = worker.passage(sentences)?;
-        let mut example = Example { truths: gold::truths(sentences, &passage), passage };
+        let mut example = Example::tagged(sentences, passage);
         report.resolver.add(sentences, &example, &worker.resolve(&example.passage));
         report.paper.add(sentences, &example, &baseline.resolve(&example.passage));
 

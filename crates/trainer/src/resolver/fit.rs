@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use tsugi_analyze::Sentence;
 use tsugi_core::hash;
 use tsugi_resolve::{
     Index, Passage, ROLES, Role,
     network::{Layout, Network, Run, SCORES, knob, vectorized},
 };
 
-use super::gold::Truth;
+use super::gold::{self, Truth};
 
 /// A phrase feature needs this many occurrences to have weights.
 const FEWEST: usize = 5;
@@ -19,6 +20,15 @@ const BATCH: usize = 300;
 pub struct Example {
     pub passage: Passage,
     pub truths: Vec<[Truth; ROLES]>,
+    /// Its other tags, if it has all of them.
+    pub asides: Option<Vec<[usize; 3]>>,
+}
+
+impl Example {
+    /// A passage with the answers that the tags of its sentences give.
+    pub fn tagged(sentences: &[Sentence], passage: Passage) -> Example {
+        Example { truths: gold::truths(sentences, &passage), asides: Some(gold::asides(sentences, &passage)), passage }
+    }
 }
 
 /// The features that have weights, and the weights.
@@ -39,15 +49,31 @@ pub fn fit(examples: &[Example], epochs: usize, mut report: impl FnMut(usize, f3
     let mut run = Run::default();
     let (mut slopes, mut seeds) = (Vec::new(), Vec::new());
     let total: usize = epochs * examples.iter().map(|example| example.passage.phrases.len()).sum::<usize>();
+    let aux = knob("AUX", 0.5);
     let (mut done, mut updated) = (0, 0);
     for epoch in 0..epochs {
         let mut order: Vec<usize> = (0..examples.len()).collect();
         order.sort_by_cached_key(|&index| random([epoch + knob("SEED", 0.0) as usize, index]));
         let mut loss = 0.0f64;
         for index in order {
-            let Example { passage, truths } = &examples[index];
+            let Example { passage, truths, asides } = &examples[index];
             let network = Network { layout: &layout, weights: &optimizer.weights, features: features.view() };
             network.run(passage, &mut run, Some(random([index, done]) as u32), |ranking| {
+                if let Some(asides) = asides.as_ref().filter(|_| aux > 0.0) {
+                    let own = &asides[asides.partition_point(|aside| aside[0] < ranking.anaphor)..];
+                    let own = || own.iter().take_while(|aside| aside[0] == ranking.anaphor);
+                    for (number, (belief, scores)) in ranking.beliefs.iter().zip(ranking.values).enumerate() {
+                        let mut slope: [f32; SCORES - ROLES] = std::array::from_fn(|kind| {
+                            // A cheap logistic function, biased toward no.
+                            let x = ((scores[ROLES + kind] - 4.0) / 16.0).clamp(-0.9, 0.9);
+                            let odds = (0..4).fold(1.0 + x * (1.0 + 0.5 * x), |power: f32, _| power * power);
+                            odds / (1.0 + odds)
+                        });
+                        own().filter(|aside| aside[1] == belief.candidate).for_each(|aside| slope[aside[2]] -= 1.0);
+                        let places = ranking.scores + number * SCORES + ROLES..;
+                        seeds.extend(places.zip(slope).filter(|(_, slope)| slope.abs() > 1e-3).map(|(place, slope)| (place, aux * slope)));
+                    }
+                }
                 for &role in Role::ALL.iter().filter(|&&role| passage.phrases[ranking.anaphor].takes(role)) {
                     let taught = &truths[ranking.anaphor][role as usize].taught;
                     let beliefs = ranking.beliefs.iter();

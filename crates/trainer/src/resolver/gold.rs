@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tsugi_analyze::{Rel, Sentence};
+use tsugi_analyze::{BasePhrase, Rel, Sentence};
 use tsugi_resolve::{Exophor, FIRST, NOTHING, Passage, ROLES, Role};
 
 /// What a tag points to.
@@ -71,15 +71,8 @@ impl Entities {
 
 /// The truth about each role of each phrase of a passage. Tags that point outside it are left out.
 pub fn truths(sentences: &[Sentence], passage: &Passage) -> Vec<[Truth; ROLES]> {
-    let tagged = || (FIRST..).zip(sentences.iter().flat_map(|sentence| &sentence.phrases));
-    let target = |anaphor: usize, rel: &Rel| -> Option<Node> {
-        let Some(place) = &rel.phrase else { return exophor(&rel.target, anaphor) };
-        let own = passage.phrases[anaphor].sentence;
-        let named = |sentence: &Sentence| sentence.id == place.sentence;
-        let number =
-            if place.sentence.is_empty() || named(&sentences[own]) { own } else { sentences.iter().position(named)? };
-        passage.sentences[number].clone().nth(place.index).map(Node::Phrase)
-    };
+    let tagged = || tagged(sentences);
+    let target = |anaphor, rel| target(sentences, passage, anaphor, rel);
     let mut entities = Entities::default();
     for (anaphor, phrase) in tagged() {
         for rel in phrase.rels.iter().filter(|rel| rel.kind.starts_with('=') && !matches!(&*rel.mode, "OR" | "？")) {
@@ -123,6 +116,43 @@ pub fn truths(sentences: &[Sentence], passage: &Passage) -> Vec<[Truth; ROLES]> 
         truths[anaphor][Role::Coreference as usize] = Truth { required: same.iter().max().copied(), accepted, taught };
     }
     truths
+}
+
+/// The tags that the resolver never writes, each as its anaphor, its antecedent and the number of its kind, in order.
+/// Learning them too teaches the network what a phrase is when it is no argument.
+pub fn asides(sentences: &[Sentence], passage: &Passage) -> Vec<[usize; 3]> {
+    let mut asides = Vec::new();
+    for (anaphor, phrase) in tagged(sentences) {
+        for rel in &phrase.rels {
+            let kind = match &*rel.kind {
+                "修飾" => 0,
+                "外の関係" => 1,
+                "トイウ" => 2,
+                "時間" => 3,
+                "ノ？" => 4,
+                "=構" | "=構≒" => 5,
+                "=≒" => 6,
+                kind if Role::ALL.iter().any(|&role| counts_as(kind, role)) => continue,
+                _ => 7,
+            };
+            asides.extend(target(sentences, passage, anaphor, rel).map(|node| [anaphor, node.position(), kind]));
+        }
+    }
+    asides.sort_unstable();
+    asides.dedup();
+    asides
+}
+
+fn tagged(sentences: &[Sentence]) -> impl Iterator<Item = (usize, &BasePhrase)> {
+    (FIRST..).zip(sentences.iter().flat_map(|sentence| &sentence.phrases))
+}
+
+fn target(sentences: &[Sentence], passage: &Passage, anaphor: usize, rel: &Rel) -> Option<Node> {
+    let Some(place) = &rel.phrase else { return exophor(&rel.target, anaphor) };
+    let own = passage.phrases[anaphor].sentence;
+    let named = |sentence: &Sentence| sentence.id == place.sentence;
+    let number = if place.sentence.is_empty() || named(&sentences[own]) { own } else { sentences.iter().position(named)? };
+    passage.sentences[number].clone().nth(place.index).map(Node::Phrase)
 }
 
 fn counts_as(kind: &str, role: Role) -> bool {

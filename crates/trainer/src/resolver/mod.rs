@@ -48,7 +48,7 @@ pub fn train(training: Training, analyzer: &Analyzer, report: impl FnMut(usize, 
     let mut examples = Vec::new();
     tagged::read(training.tagged, analyzer, |sentences| {
         let passage = Passage::new(sentences, &mut knowledge)?;
-        examples.push(Example { truths: gold::truths(sentences, &passage), passage });
+        examples.push(Example::tagged(sentences, passage));
         Ok(())
     })?;
     if tsugi_resolve::network::knob("BASE", 1.0) > 0.0 {

@@ -45,5 +45,5 @@ fn example(sentences: &[Sentence], passage: Passage, pronoun: &str, answer: &str
     let mut truths = vec![<[Truth; ROLES]>::default(); passage.phrases.len()];
     truths[anaphor][Role::Coreference as usize] =
         Truth { required: Some(*taught.first()?), accepted: taught.clone(), taught };
-    Some(Example { passage, truths })
+    Some(Example { passage, truths, asides: None })
 }

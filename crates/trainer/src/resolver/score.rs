@@ -51,7 +51,7 @@ pub struct Scores {
 impl Scores {
     /// Counts the answers for one passage.
     pub(super) fn add(&mut self, sentences: &[Sentence], example: &Example, answers: &[Answer]) {
-        let Example { passage, truths } = example;
+        let Example { passage, truths, .. } = example;
         for anaphor in FIRST..passage.phrases.len() {
             let own = &answers[answers.partition_point(|answer| answer.anaphor < anaphor)..];
             let own = || own.iter().take_while(|answer| answer.anaphor == anaphor);

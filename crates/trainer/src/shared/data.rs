@@ -1,6 +1,6 @@
 //! Labelled pairs with their evidence.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
@@ -15,6 +15,8 @@ pub struct LabelledPair {
     /// The pair.
     pub pair: ListedPair,
     label: Label,
+    /// The name of its list.
+    list: Arc<str>,
     /// The pair as it was mined, whose examples stand in for support that the list does not give.
     pub mined: Option<Entry>,
 }
@@ -24,11 +26,12 @@ impl LabelledPair {
     pub fn read(sources: &[Source]) -> Result<Vec<LabelledPair>> {
         let mut pairs = Vec::new();
         for source in sources {
+            let list: Arc<str> = source.name().rsplit(['/', '\\']).next().unwrap_or_default().into();
             for pair in source.pairs()? {
                 let pair = pair?;
                 let missing = || Err(anyhow!("the pair has no `shared` label; write φ where nothing is shared"));
                 match pair.shared.as_deref().map_or_else(missing, str::parse) {
-                    Ok(label) => pairs.push(LabelledPair { pair, label, mined: None }),
+                    Ok(label) => pairs.push(LabelledPair { pair, label, list: list.clone(), mined: None }),
                     Err(error) => source.reject(pair.line, error)?,
                 }
             }
@@ -55,6 +58,7 @@ impl LabelledPair {
         };
         let is_supported = !pair.support.is_empty() || self.mined.is_some();
         Ok(Example {
+            list: self.list.clone(),
             group: self.group(),
             label: self.label.clone(),
             gold: self.label.standard_configurations(),
@@ -66,6 +70,7 @@ impl LabelledPair {
 }
 
 pub(super) struct Example {
+    pub list: Arc<str>,
     pub group: u64,
     pub label: Label,
     /// The standard configuration set.
@@ -80,6 +85,8 @@ pub(super) struct Example {
 /// Labelled pairs that have been analysed.
 pub struct Labelled {
     pub(super) examples: Vec<Example>,
+    #[allow(missing_docs)]
+    pub free: Vec<[Evidence; 2]>,
 }
 
 /// How much of some labelled pairs the frames and the support cover.
@@ -101,7 +108,7 @@ impl Labelled {
     /// Analyses the pairs and their support.
     pub fn new(pairs: &[LabelledPair], resources: &Resources) -> Result<Labelled> {
         let examples = pairs.par_iter().map_init(|| resources.gatherer(), |gatherer, pair| pair.example(gatherer));
-        Ok(Labelled { examples: examples.collect::<Result<_>>()? })
+        Ok(Labelled { free: vec![], examples: examples.collect::<Result<_>>()? })
     }
 
     /// What the frames and the support cover.

@@ -148,6 +148,7 @@ pub fn held_out(data: &Labelled, extractor: &Extractor) -> Result<Evaluation> {
 /// Where the joint model is among them, each of its features is also left out in turn.
 pub fn cross_validate(data: &Labelled, only: Option<Method>) -> Result<Evaluation> {
     let folds = Folds::new(data)?;
+    super::trial::run(data, &folds.folds);
     let idf = Idf::new(data);
     let (mut methods, mut ablations) = (Vec::new(), Vec::new());
     for &method in

@@ -5,6 +5,7 @@ mod evaluate;
 mod maxent;
 mod network;
 mod tally;
+mod trial;
 
 use anyhow::{Result, ensure};
 use foldhash::HashMap;

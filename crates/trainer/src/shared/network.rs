@@ -15,9 +15,8 @@ use tsugi_extract::{
 
 use super::{data::Example, maxent::minimize};
 
-fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
-}
+use super::trial::{knob, is_off};
+use fearless_simd::{Level, dispatch};
 
 /// A fitted network.
 pub(super) struct Fitted {
@@ -29,7 +28,7 @@ pub(super) struct Fitted {
 }
 
 impl Fitted {
-    fn network(&self) -> Network<'_> {
+    fn network(&self) -> Network<'_, Row> {
         Network { rows: &self.rows, biases: &self.biases, outputs: &self.outputs }
     }
 
@@ -41,8 +40,7 @@ impl Fitted {
     #[allow(dead_code)] // TEMP
     pub fn distribution(&self, evidence: &Evidence) -> Distribution {
         let features = Features::new(evidence, evidence.is_occurrence());
-        let activations = self.network().activations(features.in_rows(Index(&self.index)));
-        Distribution::new(&self.network().scores(&activations, &features.possible))
+self.network().distribution(&features, Index(&self.index))
     }
 
     fn add_scaled(&mut self, other: &Fitted, scale: f32) {
@@ -91,18 +89,19 @@ impl Random {
 /// The keys of the features that enough pairs have, and the instances.
 fn instances(examples: &[&Example], taught: &[(Features, PerLink<f64>)]) -> (Vec<u32>, Vec<Instance>) {
     let mut counts = HashMap::<u32, (usize, usize)>::default();
+    let mut off = [None::<bool>; 256];
     let mut views = Vec::new();
     for (number, example) in examples.iter().enumerate() {
         let weights = if example.is_occurrence {
-            [1.0, knob("WOB", 0.4)]
+            [knob("WO", 1.0), knob("WOB", 0.4)]
         } else if example.unsupported.is_some() {
             [knob("WTS", 1.0), knob("WTB", 1.0)]
         } else {
             [knob("WTB", 1.0); 2]
         };
-        for (evidence, weight) in [&example.evidence].into_iter().chain(&example.unsupported).zip(weights) {
+        for (evidence, weight) in [&example.evidence].into_iter().chain(&example.unsupported).zip(weights).filter(|w| w.1 > 0.0) {
             let features = Features::new(evidence, example.is_occurrence);
-            for input in &features.inputs {
+            for input in features.inputs.iter().filter(|i| !off[i.name as usize].get_or_insert_with(|| is_off(i.name.into())).clone()) {
                 let (count, last) = counts.entry(input.key).or_insert((1, number));
                 *count += usize::from(std::mem::replace(last, number) != number);
             }
@@ -110,7 +109,7 @@ fn instances(examples: &[&Example], taught: &[(Features, PerLink<f64>)]) -> (Vec
         }
     }
     for (features, _) in taught {
-        for input in &features.inputs {
+        for input in features.inputs.iter().filter(|i| off[i.name as usize] == Some(false)) {
             counts.entry(input.key).or_insert((0, 0)).0 += 1;
         }
     }
@@ -151,7 +150,7 @@ struct Trainer {
 }
 
 impl Trainer {
-    fn new(keys: &[u32]) -> Trainer {
+    fn new(keys: &[u32], instances: &[Instance]) -> Trainer {
         let (mut weights, mut random) = (Fitted::zeros(keys), Random(knob("SEED", 1.0) as u64));
         let k = [
             knob("RATE", 0.15),
@@ -166,7 +165,10 @@ impl Trainer {
         let outputs = std::array::from_fn(|unit| if unit % 2 == 0 { 1.0 } else { -1.0 } * knob("OUT", 0.3));
         weights.outputs = [outputs; _];
         let init = knob("INIT", 0.05);
-        for row in weights.rows.iter_mut().chain(&mut weights.biases) {
+        let common = knob("COMMON", 0.0) as usize;
+        let mut uses = vec![0; keys.len()];
+        instances.iter().flat_map(|instance| &instance.inputs).for_each(|input| uses[input.1] += 1);
+        for row in weights.rows.iter_mut().zip(uses).filter(|r| r.1 >= common).map(|r| r.0).chain(&mut weights.biases) {
             row[..HIDDEN].fill_with(|| init * (2.0 * random.unit() - 1.0));
         }
         weights.biases.iter_mut().enumerate().skip(1).for_each(|(link, bias)| bias[HIDDEN + link] = -3.0);
@@ -182,6 +184,7 @@ impl Trainer {
         }
     }
 
+    #[inline(always)]
     fn step(&mut self, instance: &Instance) {
         let [rate, drop, hdrop, decay, orate, share, quasi, _] = self.k;
         self.kept.clear();
@@ -234,7 +237,7 @@ impl Trainer {
         for &(scope, row, value) in self.kept.iter().filter(|input| norms[input.0.index()] > 0.0) {
             self.squares[row] += value * value * norms[scope.index()];
             let step = rate / self.squares[row].sqrt();
-            let (keep, step) = (1.0 - step * decay * value, step * value);
+            let (keep, step) = (1.0 - step * decay * value.abs(), step * value);
             let weights = self.weights.rows[row].iter_mut().zip(&gradients[scope.index()]);
             weights.for_each(|(weight, slope)| *weight = keep * *weight - step * slope);
         }
@@ -250,11 +253,11 @@ pub(super) fn fit(examples: &[&Example], free: &[[Evidence; 2]]) -> Fitted {
         free.iter().map(|[with, bare]| (Features::new(bare, false), teacher.distribution(with).marginals())).collect()
     };
     let (keys, mut instances) = instances(examples, &taught);
-    let (mut trainer, mut mean) = (Trainer::new(&keys), Fitted::zeros(&keys));
+    let (mut trainer, mut mean) = (Trainer::new(&keys, &instances), Fitted::zeros(&keys));
     let epochs = knob("EPOCHS", 10.0) as usize;
     for epoch in 0..epochs {
         instances.sort_by_cached_key(|_| trainer.random.next());
-        instances.iter().for_each(|instance| trainer.step(instance));
+        dispatch!(Level::new(), _simd => for instance in &instances { trainer.step(instance) });
         if epoch >= epochs / 2 {
             mean.add_scaled(&trainer.weights, 1.0 / (epochs - epochs / 2) as f32);
         }

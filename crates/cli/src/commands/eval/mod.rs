@@ -8,6 +8,7 @@ use crate::Outcome;
 
 /// Measure a model on labelled data
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  tsugi eval parser held-out.knp --model mine.model")]
 pub struct Args {
     #[command(subcommand)]
     model: Model,

@@ -1,28 +1,20 @@
 use std::{
     io::{Write, stdout},
-    path::PathBuf,
 };
 
 use anyhow::Result;
 use tsugi_api::{
     Part,
-    pairs::{Method, extractor, labelled},
+    pairs::{Method, extractor},
 };
 use tsugi_trainer::shared::{cross_validate, held_out};
 
-use crate::{
-    Outcome,
-    commands::pairs::{methods, print_frames},
-    options::{InputOptions, KnowledgeOptions, ResourceOptions, print_notes},
-};
+use crate::{Outcome, commands::pairs::{LabelOptions, methods}};
 
 /// Compare the shared-argument methods by five-fold cross-validation, or score a finished model
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  tsugi eval shared train.jsonl\n  tsugi eval shared dev.jsonl --held-out")]
 pub struct Args {
-    /// Pair lists with a `shared` label for each pair
-    #[arg(required = true)]
-    data: Vec<PathBuf>,
     /// Train nothing, and score the model in use. Giving a shared-argument --model implies this
     #[arg(long)]
     held_out: bool,
@@ -33,27 +25,18 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    input: InputOptions,
-    #[command(flatten)]
-    knowledge: KnowledgeOptions,
-    #[command(flatten)]
-    resources: ResourceOptions,
+    labels: LabelOptions,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let lists = args.input.sources(&args.data)?;
-    let toolkit = args.knowledge.toolkit()?;
-    let evaluation = args.resources.install(|| {
-        let data = labelled(&toolkit, &lists)?;
+    let evaluation = args.labels.run(&args.labels.lists()?, |toolkit, data| {
         if args.held_out || toolkit.parts().is_replaced(Part::Shared) {
-            held_out(&data, &extractor(&toolkit, args.method)?)
+            held_out(data, &extractor(toolkit, args.method)?)
         } else {
-            cross_validate(&data, args.method)
+            cross_validate(data, args.method)
         }
     })?;
     let report = if args.json { serde_json::to_string(&evaluation)? + "\n" } else { evaluation.to_string() };
     stdout().write_all(report.as_bytes())?;
-    print_notes(&lists);
-    print_frames(&toolkit, [evaluation.coverage.without_own_frames, evaluation.coverage.without_frames])?;
     Ok(Outcome::Done)
 }

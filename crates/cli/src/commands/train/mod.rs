@@ -9,6 +9,7 @@ use crate::Outcome;
 
 /// Fit a model to labelled data
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  tsugi train parser treebank.knp -o mine.model")]
 pub struct Args {
     #[command(subcommand)]
     model: Model,

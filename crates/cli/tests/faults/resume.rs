@@ -1,5 +1,4 @@
 //! A build that is killed, interrupted or short of disk goes on, and writes what it would have written.
-#![cfg(unix)]
 
 use std::{
     fs,
@@ -11,7 +10,8 @@ use std::{
 
 use tempfile::TempDir;
 
-const TSUGI: &str = env!("CARGO_BIN_EXE_tsugi");
+use super::{limited, tsugi};
+
 const BUILD: [&str; 4] = ["build", "corpus.txt", "-o", "out.tsugi"];
 
 static EXPECTED: LazyLock<Vec<u8>> = LazyLock::new(|| finish(folder().path()).0);
@@ -26,7 +26,7 @@ fn folder() -> TempDir {
 
 /// Starts the build, and waits for it to print a line that is `wanted`.
 fn start(folder: &Path, mut wanted: impl FnMut(&str) -> bool) -> Child {
-    let mut child = Command::new(TSUGI).args(BUILD).current_dir(folder).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = tsugi(&BUILD).current_dir(folder).stderr(Stdio::piped()).spawn().unwrap();
     let lines = BufReader::new(child.stderr.as_mut().unwrap()).lines();
     lines.map(Result::unwrap).find(|line| wanted(line));
     child
@@ -34,7 +34,7 @@ fn start(folder: &Path, mut wanted: impl FnMut(&str) -> bool) -> Child {
 
 /// Runs the build to its end. Returns the file and the messages.
 fn finish(folder: &Path) -> (Vec<u8>, String) {
-    let output = Command::new(TSUGI).args(BUILD).current_dir(folder).output().unwrap();
+    let output = tsugi(&BUILD).current_dir(folder).output().unwrap();
     let messages = String::from_utf8(output.stderr).unwrap();
     assert!(output.status.success(), "{messages}");
     assert_eq!(fs::read_dir(folder).unwrap().count(), 2, "something is left beside the corpus and the output");
@@ -75,12 +75,28 @@ fn a_disk_that_fills_up_is_named_and_the_build_goes_on() {
     let folder = folder();
     // A limit on the size of files fails writes as a full disk does, and needs no privileges.
     for blocks in [0, 1, 16, 64] {
-        let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$@\"");
-        let mut limited = Command::new("sh");
-        let output = limited.args(["-c", &script, "sh", TSUGI]).args(BUILD).current_dir(&folder).output().unwrap();
+        let limits = format!("trap '' XFSZ; ulimit -f {blocks}");
+        let output = limited(&limits, &BUILD).current_dir(&folder).output().unwrap();
         let messages = String::from_utf8(output.stderr).unwrap();
         assert_eq!(output.status.code(), Some(2), "{messages}");
         assert!(messages.contains(".out.tsugi.work") && messages.contains("too large"), "{messages}");
     }
     assert!(finish(folder.path()).0 == *EXPECTED);
+}
+
+#[test]
+fn a_pair_list_that_is_killed_half_way_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let list: String = (0..3000).map(|n| format!("本を借りる\t読む\t{n}人目の客が本を借りて読んだ。\n")).collect();
+    fs::write(folder.path().join("pairs.tsv"), list).unwrap();
+    let whole = tsugi(&["extract", "--pairs", "pairs.tsv"]).current_dir(&folder).output().unwrap().stdout;
+    let arguments = ["extract", "--pairs", "pairs.tsv", "-o", "out.jsonl"];
+    // The signal for a file that is too large kills the job at a known point.
+    let limits = format!("ulimit -c 0; ulimit -f {}", whole.len() * 2 / 3 / 512);
+    let killed = limited(&limits, &arguments).current_dir(&folder).output().unwrap();
+    assert!(killed.status.code().is_none() && !folder.path().join("out.jsonl").exists(), "{killed:?}");
+    let resumed = tsugi(&arguments).current_dir(&folder).output().unwrap();
+    assert!(String::from_utf8_lossy(&resumed.stderr).contains("resumed after"), "{resumed:?}");
+    assert!(fs::read(folder.path().join("out.jsonl")).unwrap() == whole);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
 }

@@ -1,0 +1,76 @@
+//! The names of the features, as explanations show them.
+
+use strum::IntoStaticStr;
+
+/// What a feature says. Its detail tells apart the events, cases, words or classes that it says it of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+#[allow(missing_docs)]
+pub enum Name {
+    // Of the pair.
+    SingleOccurrence,
+    SupportSize,
+    SupportMissesPair,
+    Relation,
+    Predicate,
+    PredicateEnding,
+    PredicateKanji,
+    PredicateClass,
+    PredicateClasses,
+    EventVector,
+    OtherOvert,
+    Expression,
+    Form,
+    FrameExamples,
+    OvertCases,
+    OtherCases,
+    Valency,
+    Valencies,
+    CaseFill,
+    CaseAnimacy,
+    RelatedPredicates,
+    ClauseEnding,
+    ClauseForm,
+    ClauseCases,
+    Comma,
+    Distance,
+    Subjects,
+    SubjectSorts,
+    EndingValency,
+    Topics,
+    // Of a slot.
+    PredicateCase,
+    Overt,
+    Noun,
+    NounKind,
+    NounSort,
+    NounClass,
+    ClassCase,
+    SlotVector,
+    Fixed,
+    Collocation,
+    VacantFill,
+    PredicateFill,
+    VacantSort,
+    FilledInSupport,
+    SupportSort,
+    ModifiedInSupport,
+    // Of a link.
+    Filling,
+    SameNoun,
+    BothCore,
+    SlotSimilarity,
+    BestSimilarity,
+    SortAgreement,
+    BothAnimate,
+    BothInanimate,
+    CommonNouns,
+    NounSeenInOtherSlot,
+    NounFitsOtherSlot,
+    SameNounInSupport,
+    ConflictInSupport,
+    MentionFitsBothSlots,
+    MentionFacesVacancy,
+    ContextFitsBothSlots,
+}
+
