@@ -36,12 +36,11 @@ impl Kind {
 
     /// The probability from which an answer raises F1, which in theory is half of that F1.
     fn threshold(self) -> f32 {
-        use crate::network::knob;
         match self {
-            Kind::Overt | Kind::Hidden => knob("TH", 0.4),
-            Kind::Zero => knob("TZ", 0.3),
-            Kind::Bridging => knob("TB", 0.35),
-            Kind::Coreference => knob("TC", 0.35),
+            Kind::Overt | Kind::Hidden => 0.43,
+            Kind::Zero => 0.25,
+            Kind::Bridging => 0.3,
+            Kind::Coreference => 0.37,
         }
     }
 }
@@ -102,10 +101,23 @@ pub fn decide(passage: &Passage, beliefs: &Beliefs) -> Vec<Answer> {
             }
         }
         chosen.sort_by_key(|&(role, _)| role);
-        answers.extend(chosen.drain(..).map(|(_, answer)| answer));
+        for (role, mut answer) in chosen.drain(..) {
+            if role == Role::Coreference {
+                answer.antecedent = noun_for(passage, &answers, answer.antecedent);
+            }
+            answers.push(answer);
+        }
         answers.extend(oblique_arguments(passage, anaphor));
     }
     answers
+}
+
+/// The phrase of the text that a pronoun stands for by these answers, or else the phrase itself.
+pub fn noun_for(passage: &Passage, answers: &[Answer], phrase: usize) -> usize {
+    let own = answers[answers.partition_point(|answer| answer.anaphor < phrase)..].iter();
+    let same = own.take_while(|answer| answer.anaphor == phrase).find(|answer| answer.kind == Kind::Coreference);
+    let noun = same.map(|answer| answer.antecedent).filter(|&noun| noun >= FIRST && passage.phrases[phrase].shape.pronoun);
+    noun.unwrap_or(phrase)
 }
 
 /// The arguments in から, へ, より and まで, which are not omitted or hidden often enough to be resolved.
@@ -129,7 +141,7 @@ pub fn tag(sentences: &mut [Sentence], passage: &Passage, answers: &[Answer]) {
         } else {
             let (number, index) = passage.place(answer.antecedent);
             let sentence = &sentences[number];
-            rel.target = sentence.text[passage.phrases[answer.antecedent].shape.bytes(sentence)].into();
+            rel.target = sentence.text[passage.compound_bytes(answer.antecedent, sentence)].into();
             rel.phrase = Some(RelTarget { sentence: sentence.id.clone(), index });
         }
         let (number, index) = passage.place(answer.anaphor);

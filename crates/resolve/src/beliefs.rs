@@ -6,6 +6,8 @@ use crate::{FIRST, NOTHING, Passage, ROLES, Role};
 
 /// Of the previous sentence's salience, an entity keeps this much.
 const DECAY: f32 = 0.7;
+/// A less likely antecedent adds nothing to salience.
+const NOTICED: f32 = 0.1;
 /// This many entities are remembered.
 const REMEMBERED: usize = 12;
 
@@ -16,6 +18,14 @@ pub struct Belief {
     pub candidate: usize,
     /// How likely it is the antecedent, for each role.
     pub probabilities: [f32; ROLES],
+}
+
+impl Belief {
+    /// Its probability in the role that suits it best.
+    #[inline]
+    pub fn highest(&self) -> f32 {
+        self.probabilities.into_iter().fold(0.0, |best, likely| if likely > best { likely } else { best })
+    }
 }
 
 /// An entity that has lately been talked about.
@@ -69,7 +79,7 @@ impl Beliefs {
     }
 
     /// Replaces what is believed of an anaphor, and joins it to the entity that it likely names.
-    pub(crate) fn set(&mut self, anaphor: usize, beliefs: impl Iterator<Item = Belief>) {
+    pub(crate) fn set(&mut self, anaphor: usize, beliefs: &[Belief]) {
         let start = self.beliefs.len();
         self.beliefs.extend(beliefs);
         self.ranges[anaphor] = start..self.beliefs.len();
@@ -80,22 +90,34 @@ impl Beliefs {
         self.entities[anaphor] = best.map_or(anaphor, |best| self.entities[best.candidate]);
     }
 
-    /// Updates salience with a sentence that is settled.
-    pub(crate) fn remember(&mut self, sentence: Range<usize>) {
-        self.salient.iter_mut().flat_map(|salient| &mut salient.roles).for_each(|role| *role *= DECAY);
-        for belief in sentence.flat_map(|anaphor| &self.beliefs[self.ranges[anaphor].clone()]) {
-            if belief.candidate == NOTHING || belief.probabilities.iter().all(|&likely| likely < 0.1) {
-                continue;
-            }
+    /// The entities that fill the roles of some anaphors.
+    pub(crate) fn tally(&self, anaphors: Range<usize>) -> Vec<Salient> {
+        let mut tally = Vec::new();
+        self.count(anaphors, &mut tally);
+        tally
+    }
+
+    fn count(&self, anaphors: Range<usize>, tally: &mut Vec<Salient>) {
+        let all = anaphors.flat_map(|anaphor| self.of(anaphor));
+        for belief in all.filter(|belief| belief.candidate != NOTHING && belief.highest() >= NOTICED) {
             let (entity, mention) = (self.entities[belief.candidate], belief.candidate);
-            match self.salient.iter_mut().find(|salient| salient.entity == entity) {
+            // Only the last few are searched, so that a very long sentence takes linear time.
+            match tally.iter_mut().rev().take(8 * REMEMBERED).find(|salient| salient.entity == entity) {
                 Some(salient) => {
                     salient.roles.iter_mut().zip(belief.probabilities).for_each(|(sum, part)| *sum += part);
                     salient.mention = salient.mention.max(mention);
                 }
-                None => self.salient.push(Salient { entity, mention, roles: belief.probabilities }),
+                None => tally.push(Salient { entity, mention, roles: belief.probabilities }),
             }
         }
+    }
+
+    /// Updates salience with a sentence that is settled.
+    pub(crate) fn remember(&mut self, sentence: Range<usize>) {
+        self.salient.iter_mut().flat_map(|salient| &mut salient.roles).for_each(|role| *role *= DECAY);
+        let mut salient = std::mem::take(&mut self.salient);
+        self.count(sentence, &mut salient);
+        self.salient = salient;
         let weight = |salient: &Salient| salient.roles.iter().sum::<f32>() + 2.0 * salient.roles[Role::Ga as usize];
         self.salient.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
         self.salient.truncate(REMEMBERED);

@@ -1,9 +1,11 @@
 //! Which phrases are considered as an anaphor's antecedent. Their number is bounded, so time is linear.
 
-use crate::{Ending, FIRST, Passage, Phrase};
+use crate::{FIRST, Passage};
 
 /// How many of the nearest earlier nouns are candidates.
-const BEFORE: usize = 20;
+const NEAREST: usize = 8;
+/// How many before those are, unless they only modify the head of a compound and are unlike the anaphor.
+const FURTHER: usize = 12;
 /// How many of the nearest later nouns in the sentence are.
 const AFTER: usize = 6;
 /// How many topics and subjects beyond the nearest nouns are.
@@ -16,14 +18,15 @@ pub fn candidates(passage: &Passage, anaphor: usize, others: impl Iterator<Item 
     let phrases = &passage.phrases;
     let own = &phrases[anaphor];
     let nominal = |phrase: &usize| phrases[*phrase].shape.nominal;
-    let leads = |phrase: &Phrase| matches!(phrase.shape.ending, Ending::Wa | Ending::Ga | Ending::Towa);
+    let stands_out = |phrase: &usize| !passage.is_inside_compound(*phrase) || phrases[*phrase].characters & own.characters != 0;
     list.clear();
     list.extend(0..FIRST);
     let mut earlier = (FIRST..anaphor).rev().take(REACH).filter(nominal);
-    list.extend(earlier.by_ref().take(BEFORE));
-    list.extend(earlier.filter(|&phrase| leads(&phrases[phrase])).take(TOPICS));
+    list.extend(earlier.by_ref().take(NEAREST));
+    list.extend(earlier.by_ref().take(FURTHER).filter(stands_out));
+    list.extend(earlier.filter(|&phrase| phrases[phrase].shape.ending.leads()).take(TOPICS));
     list.extend((anaphor + 1..passage.sentences[own.sentence].end).take(REACH).filter(nominal).take(AFTER));
-    list.extend(own.children.iter().rev().take(BEFORE));
+    list.extend(own.children.iter().rev().take(FURTHER));
     list.extend(std::iter::successors(own.parent, |&above| phrases[above].parent).take(AFTER).filter(nominal));
     list.extend(own.namesake);
     if own.shape.nominal && own.sentence > 0 {

@@ -20,7 +20,7 @@ mod shape;
 mod valence;
 mod vectors;
 
-pub use answer::{Answer, Kind, decide, tag};
+pub use answer::{Answer, Kind, decide, noun_for, tag};
 pub use beliefs::{Belief, Beliefs};
 pub use candidates::candidates;
 pub use index::{Index, mix};

@@ -10,7 +10,7 @@ use tsugi_store::model::{Model, ModelWriter};
 
 use crate::{
     Answer, Ending, FIRST, Filler, Location, NOTHING, Passage, ROLES, Role, Usage, candidates,
-    features::{PAIR_INPUTS, PAIR_ROWS, describe_pair, path},
+    features::{Fit, PAIR_INPUTS, PAIR_ROWS, describe_pair, path},
 };
 
 /// How many weights the classifier has for each role.
@@ -33,7 +33,9 @@ pub struct Baseline {
 /// Visits the classifier's features of a pair, each with its value.
 pub fn features(passage: &Passage, anaphor: usize, candidate: usize, mut visit: impl FnMut(usize, f32)) {
     let path = path(passage, anaphor, candidate);
-    let inputs = describe_pair(passage, anaphor, candidate, &path, |row| visit(row, 1.0));
+    describe_pair(passage, anaphor, candidate, &path, |row| visit(row, 1.0));
+    let mut inputs = Vec::with_capacity(PAIR_INPUTS);
+    Fit::new(passage, anaphor).measure(&[candidate], &mut inputs);
     (PAIR_ROWS..).zip(inputs).for_each(|(feature, value)| visit(feature, value));
     let endings = PAIR_ROWS + PAIR_INPUTS;
     let ending = passage.phrases[anaphor].shape.ending as usize;

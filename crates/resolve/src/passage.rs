@@ -6,10 +6,10 @@ use anyhow::Result;
 use compact_str::{CompactString, format_compact};
 use foldhash::HashMap;
 use tsugi_analyze::{Dependency, Predicate, Sentence, Structure, SubPos, clause};
-use tsugi_core::hash;
+use tsugi_core::{Category, hash};
 
 use crate::{
-    Ending, Exophor, Habits, Knowledge, Named, Role, Shape, Usage, Valence, features, knowledge::Sequels, mix, spelling,
+    Ending, Exophor, Habits, Knowledge, Named, Role, Shape, Usage, Valence, features::{self, Transition}, knowledge::Sequels, mix, spelling,
 };
 
 /// The position of the candidate that means "no antecedent".
@@ -42,6 +42,8 @@ pub struct Phrase {
     pub text: CompactString,
     /// The hash of `text`.
     pub(crate) spelling: u64,
+    /// The hash of the reading of its content.
+    pub(crate) reading: u64,
     /// A bit for each character of `text`.
     pub(crate) characters: u128,
     /// Its head as frames know it.
@@ -54,6 +56,8 @@ pub struct Phrase {
     pub namesake: Option<usize>,
     /// The number of the quotation that holds it, or 0.
     pub(crate) quotation: usize,
+    /// How its sentence follows the one before.
+    pub(crate) transition: Transition,
     /// Its verbal frames.
     pub verbal: Option<Arc<Valence>>,
     /// The one of them that its overt arguments choose.
@@ -66,6 +70,8 @@ pub struct Phrase {
     pub(crate) sequels: Option<Arc<Sequels>>,
     /// Its features in [`Passage::keys`].
     pub(crate) keys: Range<usize>,
+    /// How many of them, at the start, tell which content word it has.
+    pub(crate) word_keys: usize,
 }
 
 impl Phrase {
@@ -116,9 +122,12 @@ impl Passage {
             for (position, predicate) in (start..).zip(predicates) {
                 let phrase = &mut passage.phrases[position];
                 phrase.namesake = namesakes.insert(hash(spelling(&sentence.words[phrase.shape.head])), position);
+                phrase.transition = Transition::of(structure.connective);
                 passage.add_knowledge(position, sentence, predicate, knowledge)?;
                 let first_key = passage.keys.len();
-                features::describe_phrase(&passage.phrases, position, sentence, &structure, predicate, &mut passage.keys);
+                features::describe_word(&passage.phrases[position], sentence, &mut passage.keys);
+                passage.phrases[position].word_keys = passage.keys.len() - first_key;
+                features::describe_phrase(&passage.phrases, position, sentence, predicate, &mut passage.keys);
                 passage.phrases[position].keys = first_key..passage.keys.len();
             }
         }
@@ -134,6 +143,17 @@ impl Passage {
     pub fn place(&self, phrase: usize) -> (usize, usize) {
         let sentence = self.phrases[phrase].sentence;
         (sentence, phrase - self.sentences[sentence].start)
+    }
+
+    /// Where the compound that ends with a phrase stands in the text of its sentence.
+    pub fn compound_bytes(&self, phrase: usize, sentence: &Sentence) -> Range<usize> {
+        let last = &self.phrases[phrase];
+        self.phrases[last.compound].shape.bytes(sentence).start..last.shape.bytes(sentence).end
+    }
+
+    /// Whether a phrase is part of a compound, and not its head.
+    pub fn is_inside_compound(&self, phrase: usize) -> bool {
+        self.phrases.get(phrase + 1).is_some_and(|next| next.compound <= phrase)
     }
 
     /// Whether one of two phrases modifies the other.
@@ -155,7 +175,10 @@ impl Passage {
             first = bunsetsu.next_if_eq(&position).unwrap_or(first);
             let shape = Shape::of(sentence, base.words.clone());
             let text: CompactString = sentence.words[shape.content.clone()].iter().map(spelling).collect();
-            let joins = |earlier: &Phrase| earlier.shape.ending == Ending::Bare && !earlier.shape.pronoun;
+            // In 翌朝太郎は, the time is no part of the name.
+            let is_name = sentence.words[shape.head].subpos == SubPos::人名;
+            let apart = |other: &Shape| other.pronoun || is_name && other.categories.contains(Category::Time);
+            let joins = |earlier: &Phrase| earlier.shape.ending == Ending::Bare && !apart(&earlier.shape);
             let modifiers = self.phrases[first..].iter().rev().take(COMPOUND_PHRASES - 1);
             let compound = position - modifiers.take_while(|&earlier| joins(earlier)).count();
             let parts = self.phrases[compound..].iter().map(|earlier| earlier.text.as_str());
@@ -173,6 +196,7 @@ impl Passage {
                 parent: head.map(|head| start + head.index),
                 dependency: head.map_or_default(|head| head.dependency),
                 spelling: hash(&text),
+                reading: sentence.words[shape.content.clone()].iter().fold(0, |all, word| mix(all, hash(&word.reading))),
                 characters: text.chars().fold(0, |bits, character| bits | 1 << (character as u32 % 127)),
                 named: Named { word: hash(word), compound: hash(whole), vector },
                 rank,

@@ -38,6 +38,11 @@ pub enum Ending {
 }
 
 impl Ending {
+    /// Whether it marks a topic or a subject.
+    pub fn leads(self) -> bool {
+        matches!(self, Ending::Wa | Ending::Ga | Ending::Towa)
+    }
+
     /// The case that it marks, if that is one of a [`Role`].
     pub fn role(self) -> Option<Role> {
         match self {

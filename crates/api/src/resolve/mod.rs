@@ -56,10 +56,8 @@ impl Resolved<'_> {
 
     /// The sentence of a phrase, and the bytes there of the compound that ends with it.
     fn compound(&self, position: usize) -> (usize, std::ops::Range<usize>) {
-        let phrase = &self.passage.phrases[position];
-        let sentence = &self.sentences[phrase.sentence];
-        let start = self.passage.phrases[phrase.compound].shape.bytes(sentence).start;
-        (phrase.sentence, start..phrase.shape.bytes(sentence).end)
+        let number = self.passage.phrases[position].sentence;
+        (number, self.passage.compound_bytes(position, &self.sentences[number]))
     }
 }
 

@@ -1,12 +1,14 @@
 //! A sentence for people to read, with what it leaves unsaid in brackets.
 
 use tsugi_core::Case;
-use tsugi_resolve::{Answer, Ending, Exophor, Kind, Role};
+use tsugi_resolve::{Answer, Exophor, Kind, Role, noun_for};
 
 use super::Resolved;
 
 /// What a bracket calls each exophor.
 const EXOPHORS: [&str; Exophor::ALL.len()] = ["著者", "読者", "誰か", "何か"];
+/// An answer is shown from this probability on. A subject or a pronoun nearly always has one, so any is shown.
+const SHOWN: f32 = 0.5;
 
 pub fn write(resolved: &Resolved, number: usize, out: &mut String) {
     let sentence = &resolved.sentences[number];
@@ -30,9 +32,9 @@ fn insertion<'a>(resolved: &Resolved<'a>, answer: &Answer) -> Option<(usize, [&'
     let passage = resolved.passage;
     let phrase = &passage.phrases[answer.anaphor];
     let (number, bytes) = resolved.compound(answer.anaphor);
-    let inside_compound = phrase.shape.ending == Ending::Bare
-        && phrase.parent.is_some_and(|parent| passage.phrases[parent].bunsetsu == phrase.bunsetsu);
-    if inside_compound || passage.adjoin(answer.anaphor, answer.antecedent) {
+    let needed = answer.relation == Role::Ga.name() || phrase.shape.pronoun;
+    let evident = passage.is_inside_compound(answer.anaphor) || passage.adjoin(answer.anaphor, answer.antecedent);
+    if evident || !needed && answer.probability < SHOWN {
         return None;
     }
     let name = name(resolved, answer.antecedent);
@@ -42,7 +44,7 @@ fn insertion<'a>(resolved: &Resolved<'a>, answer: &Answer) -> Option<(usize, [&'
             Some((bytes.start, [name, particle]))
         }
         Kind::Bridging => Some((bytes.start, [name, "の"])),
-        Kind::Coreference if name != &resolved.sentences[number].text[bytes.clone()] && !phrase.shape.predicate => {
+        Kind::Coreference if !resolved.sentences[number].text[bytes.clone()].ends_with(name) && !phrase.shape.predicate => {
             Some((bytes.end, ["＝", name]))
         }
         _ => None,
@@ -50,15 +52,8 @@ fn insertion<'a>(resolved: &Resolved<'a>, answer: &Answer) -> Option<(usize, [&'
 }
 
 /// What to call an antecedent: a pronoun goes by the noun that it stands for.
-fn name<'a>(resolved: &Resolved<'a>, mut antecedent: usize) -> &'a str {
-    while resolved.passage.phrases[antecedent].shape.pronoun {
-        let answers = resolved.answers_in(resolved.passage.phrases[antecedent].sentence);
-        let same = |answer: &&Answer| answer.anaphor == antecedent && answer.relation == Role::Coreference.name();
-        match answers.iter().find(same).filter(|answer| Exophor::at(answer.antecedent).is_none()) {
-            Some(answer) => antecedent = answer.antecedent,
-            None => break,
-        }
-    }
+fn name<'a>(resolved: &Resolved<'a>, antecedent: usize) -> &'a str {
+    let antecedent = noun_for(resolved.passage, resolved.answers, antecedent);
     if let Some(exophor) = Exophor::at(antecedent) {
         return EXOPHORS[exophor as usize];
     }

@@ -3,10 +3,10 @@
 use tsugi_core::Link;
 
 use super::saturate;
-use crate::{Belief, Beliefs, NOTHING, Passage, ROLES, Role};
+use crate::{Belief, Beliefs, FIRST, NOTHING, Passage, ROLES, Role, beliefs::Salient};
 
-/// How many numbers [`Context::describe`] gives.
-pub const CONTEXT_INPUTS: usize = 80;
+/// How many numbers [`Context::describe`] gives for each candidate.
+pub const CONTEXT_INPUTS: usize = 5 * ROLES + 4 * NEIGHBOURS + 12;
 /// How many kinds of neighbour an anaphor has.
 const NEIGHBOURS: usize = 9;
 /// How many phrases away a neighbour or a related event may be.
@@ -23,6 +23,8 @@ struct Expectation {
 /// The surroundings of one anaphor.
 pub struct Context<'a> {
     beliefs: &'a Beliefs,
+    /// What the first pass found in the anaphor's sentence and just after it.
+    ahead: &'a [Salient],
     anaphor: usize,
     /// Related phrases, each with the number of its kind.
     neighbours: Vec<(usize, usize)>,
@@ -33,7 +35,7 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     /// Finds the phrases whose antecedents bear on those of `anaphor`.
-    pub fn new(passage: &Passage, beliefs: &'a Beliefs, anaphor: usize) -> Context<'a> {
+    pub fn new(passage: &Passage, beliefs: &'a Beliefs, ahead: &'a [Salient], anaphor: usize) -> Context<'a> {
         let phrases = &passage.phrases;
         let own = &phrases[anaphor];
         let sentence = passage.sentences[own.sentence].clone();
@@ -70,30 +72,38 @@ impl<'a> Context<'a> {
             }
         }
         let position = if event == anaphor { [0.0; ROLES] } else { beliefs.in_entity(event, beliefs.entity(anaphor)) };
-        Context { beliefs, anaphor, neighbours, expectations, position }
+        Context { beliefs, ahead, anaphor, neighbours, expectations, position }
     }
 
-    /// What the first ranking and the neighbours say of one candidate.
-    pub fn describe(&self, belief: &Belief) -> [f32; CONTEXT_INPUTS] {
+    /// Adds what the first ranking and the neighbours say of each candidate to `inputs`.
+    pub fn describe(&self, candidates: &[Belief], inputs: &mut Vec<f32>) {
+        candidates.iter().for_each(|belief| inputs.extend(self.describe_one(belief)));
+    }
+
+    fn describe_one(&self, belief: &Belief) -> [f32; CONTEXT_INPUTS] {
         let beliefs = self.beliefs;
         let entity = beliefs.entity(belief.candidate);
         let mut inputs = [0.0; CONTEXT_INPUTS];
-        let (own, rest) = inputs.split_at_mut(4 * ROLES);
+        let (own, rest) = inputs.split_at_mut(5 * ROLES);
         let (around, rest) = rest.split_at_mut(4 * NEIGHBOURS);
         let (events, flags) = rest.split_at_mut(6);
 
-        let salient = beliefs.salient.iter().find(|salient| salient.entity == entity);
+        let salience = |all: &[Salient]| {
+            let found = all.iter().find(|salient| salient.entity == entity);
+            found.map_or([0.0; ROLES], |salient| salient.roles.map(|sum| 2.0 * saturate(sum, 1.0)))
+        };
         let groups = [
             belief.probabilities,
             beliefs.in_entity(self.anaphor, entity),
             beliefs.in_entity(self.anaphor, NOTHING),
-            salient.map_or([0.0; ROLES], |salient| salient.roles.map(|sum| 2.0 * saturate(sum, 1.0))),
+            salience(&beliefs.salient),
+            salience(self.ahead),
         ];
         own.copy_from_slice(groups.as_flattened());
         for &(kind, neighbour) in &self.neighbours {
             let roles = beliefs.in_entity(neighbour, entity);
             let kept = [Role::Ga, Role::Wo, Role::Ni, Role::Bridging].map(|role| roles[role as usize]);
-            around[4 * kind..].iter_mut().zip(kept).for_each(|(input, likely)| *input = input.max(likely));
+            around[4 * kind..].iter_mut().zip(kept).for_each(|(input, likely)| *input += likely);
         }
         if belief.candidate != NOTHING {
             for expected in &self.expectations {
@@ -108,7 +118,7 @@ impl<'a> Context<'a> {
         events[5] = f32::from(!self.expectations.is_empty());
         flags[0] = f32::from(entity != belief.candidate);
         flags[1] = f32::from(entity == beliefs.entity(self.anaphor));
-        flags[2] = f32::from(entity < crate::FIRST);
+        flags[2] = f32::from(entity < FIRST);
         flags[3..].copy_from_slice(&self.position[..3]);
         inputs
     }

@@ -1,12 +1,14 @@
 //! What the network sees: of a phrase, of an anaphor with a candidate, and of the decisions around them.
 
 mod context;
+mod fit;
 mod pair;
 mod phrase;
 
 pub(crate) use context::{CONTEXT_INPUTS, Context};
-pub(crate) use pair::{PAIR_INPUTS, PAIR_ROWS, describe_pair, path};
-pub(crate) use phrase::{PHRASE_INPUTS, describe_phrase, measure_phrase};
+pub(crate) use fit::{Fit, PAIR_INPUTS};
+pub(crate) use pair::{PAIR_ROWS, describe_pair, path};
+pub(crate) use phrase::{PHRASE_INPUTS, Transition, describe_phrase, describe_word, measure_phrase};
 
 /// 0, 1, 2, 3–4, 5–8 and so on, as 0 to `most`.
 fn bucket(value: usize, most: usize) -> usize {

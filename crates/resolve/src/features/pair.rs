@@ -1,14 +1,12 @@
-//! Features of an anaphor with one candidate.
+//! Discrete features of an anaphor with one candidate.
 
 use strum::EnumCount;
 use tsugi_analyze::Dependency;
 
-use super::{bucket, saturate};
-use crate::{Ending, FIRST, Location, Passage, Phrase, Role, mix};
+use super::bucket;
+use crate::{Ending, FIRST, Location, Passage, Phrase, mix};
 
-/// How many numbers [`describe_pair`] gives.
-pub const PAIR_INPUTS: usize = 16;
-/// How many rows its discrete features share.
+/// How many rows the features share.
 pub const PAIR_ROWS: usize = 2048;
 /// How many of those the endings along a path are hashed into.
 const PATHS: usize = 1024;
@@ -69,21 +67,14 @@ pub fn path(passage: &Passage, anaphor: usize, candidate: usize) -> Path {
     path
 }
 
-/// Visits the rows of a pair's discrete features, and returns its numeric ones.
-pub fn describe_pair(
-    passage: &Passage,
-    anaphor: usize,
-    candidate: usize,
-    path: &Path,
-    visit: impl FnMut(usize),
-) -> [f32; PAIR_INPUTS] {
+/// Visits the row of each feature of a pair.
+pub fn describe_pair(passage: &Passage, anaphor: usize, candidate: usize, path: &Path, visit: impl FnMut(usize)) {
     let phrases = &passage.phrases;
     let (own, other) = (&phrases[anaphor], &phrases[candidate]);
-    let mut inputs = fit(own, other);
     let mut rows = Rows { next: 0, visit };
     rows.add(if candidate < FIRST { 1 + candidate } else { 0 }, 1 + FIRST);
     if candidate < FIRST {
-        return inputs;
+        return;
     }
     let location = Location::of(passage, anaphor, candidate);
     let (apart, later) = (own.sentence - other.sentence, usize::from(candidate > anaphor));
@@ -114,33 +105,27 @@ pub fn describe_pair(
     rows.add(usize::from(said), 2);
     rows.add(bucket(rivals(passage, anaphor, candidate), 2), 3);
     rows.add(usize::from(own.shape.categories.0 & other.shape.categories.0 != 0), 2);
-
-    inputs[13] = own.named.vector.cosine(&other.named.vector);
-    inputs[14] = governor.map_or(0.0, |governor| own.named.vector.cosine(&governor.named.vector));
-    inputs[15] = (own.characters & other.characters).count_ones() as f32 / own.characters.count_ones().max(2) as f32;
-    inputs
+    rows.add(usize::from(likeness < 6 && own.reading == other.reading), 2);
+    let takes_up = own.shape.pronoun && own.shape.nominal && later == 0 && apart <= 1 && other.shape.nominal;
+    rows.add(if takes_up { 1 + continuity(own, other) } else { 0 }, 49);
 }
 
-/// How well the candidate fits each slot of the anaphor's frames.
-fn fit(own: &Phrase, other: &Phrase) -> [f32; PAIR_INPUTS] {
-    let mut inputs = [0.0; PAIR_INPUTS];
-    let noun = &other.named;
-    if let Some(valence) = &own.verbal {
-        if let Some(counts) = valence.counts(noun) {
-            (0..=Role::To as usize).for_each(|role| inputs[role] = 2.0 * saturate(counts[role], 8.0));
-        }
-        for role in [Role::Ga, Role::Wo, Role::Ni] {
-            inputs[5 + role as usize] = 2.0 * valence.centres[role as usize].cosine(&noun.vector);
-            let slot = own.usage().and_then(|usage| usage.slot(role));
-            inputs[8 + role as usize] = slot.map_or(0.0, |slot| 2.0 * slot.centre.cosine(&noun.vector));
-        }
-    }
-    if let Some(valence) = &own.nominal {
-        let role = Role::Bridging as usize;
-        inputs[11] = valence.counts(noun).map_or(0.0, |counts| 2.0 * saturate(counts[role], 8.0));
-        inputs[12] = 2.0 * valence.centres[role].cosine(&noun.vector);
-    }
-    inputs
+/// How a pronoun and its candidate are marked, and how the pronoun's sentence follows on. Below 48.
+///
+/// 彼は tends to keep the topic, and 彼が in an explanation to turn to the other party.
+fn continuity(own: &Phrase, other: &Phrase) -> usize {
+    let pronoun = match own.shape.ending {
+        Ending::Wa => 0,
+        Ending::Ga => 1,
+        Ending::No => 2,
+        _ => 3,
+    };
+    let noun = match other.shape.ending {
+        _ if other.shape.ending.leads() => 0,
+        Ending::Bare => 1,
+        _ => 2,
+    };
+    (pronoun * 3 + noun) * 4 + own.transition as usize
 }
 
 /// How alike two phrases are spelled, from 0 for not at all to 7 for the same compound.
@@ -182,7 +167,7 @@ fn compare_heads(phrases: &[Phrase], own: &Phrase, other: &Phrase) -> usize {
 
 /// For a topic or a subject, how many others stand between it and the anaphor.
 fn rivals(passage: &Passage, anaphor: usize, candidate: usize) -> usize {
-    let leads = |phrase: &&Phrase| matches!(phrase.shape.ending, Ending::Wa | Ending::Ga | Ending::Towa);
+    let leads = |phrase: &&Phrase| phrase.shape.ending.leads();
     if candidate > anaphor || !leads(&&passage.phrases[candidate]) {
         return 0;
     }

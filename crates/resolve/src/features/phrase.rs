@@ -1,11 +1,10 @@
 //! Features of one phrase. They are hashes of words and tag names, so they outlive any parser or knowledge base.
 
-use tsugi_analyze::{Connective, Form, Pos, Predicate, Sentence, Structure, SubPos};
+use tsugi_analyze::{Connective, Form, Pos, Predicate, Sentence, SubPos};
 use tsugi_core::hash;
 use tsugi_thesaurus::DIMENSIONS;
 
 use super::{bucket, saturate};
-use crate::network::KNOBS;
 use crate::{Phrase, Role, mix, spelling, vectors::is_kanji};
 
 /// How many numbers [`measure_phrase`] gives.
@@ -13,12 +12,41 @@ pub const PHRASE_INPUTS: usize = DIMENSIONS + 32;
 /// Only this many of a phrase's last words, or last modifiers, are described.
 const DESCRIBED: usize = 10;
 
-/// Adds the hashed features of a phrase to `keys`.
+/// How a sentence says that it follows the one before it.
+#[derive(Clone, Copy, Default)]
+pub enum Transition {
+    #[default]
+    Unsaid,
+    Explains,
+    Turns,
+    Follows,
+}
+
+impl Transition {
+    pub fn of(connective: Option<Connective>) -> Transition {
+        match connective {
+            None => Transition::Unsaid,
+            Some(Connective::Explains) => Transition::Explains,
+            Some(Connective::Turns) => Transition::Turns,
+            Some(Connective::Follows(..)) => Transition::Follows,
+        }
+    }
+}
+
+/// Adds the hashed features that tell which content word a phrase has to `keys`, the word itself first.
+pub fn describe_word(phrase: &Phrase, sentence: &Sentence, keys: &mut Vec<u64>) {
+    let head = spelling(&sentence.words[phrase.shape.head]);
+    let mut add = |template: u8, value: u64| keys.push(mix(template.into(), value));
+    add(b'w', hash(head));
+    add(b'z', phrase.text.chars().next_back().map_or(0, u64::from));
+    head.chars().filter(|&character| is_kanji(character)).take(3).for_each(|character| add(b'j', character.into()));
+}
+
+/// Adds the other hashed features of a phrase to `keys`.
 pub fn describe_phrase(
     phrases: &[Phrase],
     position: usize,
     sentence: &Sentence,
-    structure: &Structure,
     predicate: Option<&Predicate>,
     keys: &mut Vec<u64>,
 ) {
@@ -30,7 +58,6 @@ pub fn describe_phrase(
     let mut add = |template: u8, value: u64| keys.push(mix(template.into(), value));
     let ending = shape.ending as u64;
 
-    add(b'w', hash(spelling(head)));
     add(b'p', mix(head.pos as u64, head.subpos as u64));
     add(b't', shape.tail);
     add(b'e', mix(ending, u64::from(shape.predicate) * 2 + u64::from(shape.nominal)));
@@ -46,7 +73,6 @@ pub fn describe_phrase(
     add(b'i', mix(bucket(position - start, 3) as u64, u64::from(phrase.sentence == 0)));
     add(b'n', phrase.namesake.map_or(0, |earlier| 1 + u64::from(phrases[earlier].sentence == phrase.sentence)));
     add(b'c', mix(bucket(position - phrase.compound, 2) as u64, bucket(phrase.children.len(), 3) as u64));
-    add(b'z', phrase.text.chars().next_back().map_or(0, u64::from));
     add(b's', mix(script(&phrase.text), bucket(phrase.text.chars().count(), 4) as u64));
     if phrase.quotation != 0 {
         add(b'q', 0);
@@ -54,18 +80,8 @@ pub fn describe_phrase(
     if shape.pronoun {
         add(b'P', mix(phrase.spelling, ending));
     }
-    if KNOBS[4] > 0.0 {
     if shape.pronoun || phrase.parent.is_none() {
-        let connective = match structure.connective {
-            None => 0,
-            Some(Connective::Explains) => 1,
-            Some(Connective::Turns) => 2,
-            Some(Connective::Follows(relation, _)) => 3 + relation as u64,
-        };
-        add(b'C', mix(connective, ending));
-    }
-    let kanji = spelling(head).chars().filter(|&character| is_kanji(character));
-    kanji.take(3).for_each(|character| add(b'j', character.into()));
+        add(b'C', mix(phrase.transition as u64, ending));
     }
     shape.categories.iter().for_each(|category| add(b'k', category as u64));
     for index in words.rev().take(DESCRIBED) {
@@ -103,13 +119,15 @@ fn script(text: &str) -> u64 {
     text.chars().fold(0, |bits, character| bits | bit(character))
 }
 
-/// A phrase's word vector, and how often its frames fill each slot.
-pub fn measure_phrase(phrase: &Phrase) -> [f32; PHRASE_INPUTS] {
+/// A phrase's word vector unless that is `hidden`, its word's habits, and how often its frames fill each slot.
+pub fn measure_phrase(phrase: &Phrase, hidden: bool) -> [f32; PHRASE_INPUTS] {
     let mut inputs = [0.0; PHRASE_INPUTS];
     let (vector, rest) = inputs.split_at_mut(DIMENSIONS);
     let (habits, frames) = rest.split_at_mut(phrase.habits.len());
-    habits.copy_from_slice(&phrase.habits.map(|habit| KNOBS[5] * f32::from(habit) / 12.0));
-    vector.copy_from_slice(&phrase.named.vector.0.map(|value| f32::from(value) / KNOBS[6]));
+    habits.copy_from_slice(&phrase.habits.map(|habit| f32::from(habit) * (1.0 / 12.0)));
+    if !hidden {
+        vector.copy_from_slice(&phrase.named.vector.0.map(|value| f32::from(value) * (1.0 / 80.0)));
+    }
     if let Some(valence) = &phrase.verbal {
         frames[0] = saturate(valence.count, 100.0);
         for &role in &Role::ALL[..=Role::To as usize] {

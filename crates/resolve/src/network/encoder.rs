@@ -8,10 +8,14 @@ const SURROUNDINGS: usize = 2;
 
 impl Network<'_> {
     /// A row for each phrase.
-    pub(super) fn encode(self, passage: &Passage, tape: &mut Tape) -> Matrix {
+    pub(super) fn encode(self, passage: &Passage, tape: &mut Tape, hidden_words: f32) -> Matrix {
         let mut states = tape.zeros(passage.phrases.len(), WIDTH);
+        let mut inputs = Vec::with_capacity(states.rows);
         for (position, phrase) in passage.phrases.iter().enumerate() {
-            for (number, &key) in passage.keys[phrase.keys.clone()].iter().enumerate() {
+            let hidden = position >= FIRST && tape.drops(hidden_words);
+            inputs.push(measure_phrase(phrase, hidden));
+            let keys = passage.keys[phrase.keys.clone()].iter().enumerate();
+            for (number, &key) in keys.skip(if hidden { phrase.word_keys } else { 0 }) {
                 // The first feature is the word itself. Without it, the network learns to read the word's vector.
                 let rate = if number == 0 { KNOBS[3] } else { KNOBS[0] };
                 if let Some(row) = self.features.get(key).filter(|_| position < FIRST || !tape.drops(rate)) {
@@ -20,7 +24,6 @@ impl Network<'_> {
             }
         }
         tape.add_terms(self.weights, states, self.layout.tables[1]);
-        let inputs: Vec<_> = passage.phrases.iter().map(measure_phrase).collect();
         tape.add_inputs(self.weights, states, inputs.as_flattened(), self.layout.phrase_inputs);
         tape.rectify(states, KNOBS[1]);
         for exchange in &self.layout.exchanges {
@@ -58,6 +61,10 @@ impl Network<'_> {
             (phrases.start + 1..phrases.end).for_each(|position| tape.term(position - 1, position, 1.0));
         }
         tape.add_terms(weights, out, heard);
+
+        let gates = tape.product(weights, states, exchange.scan_gates);
+        let scanned = tape.scan(states, gates);
+        tape.add_product(weights, out, scanned, exchange.scanned);
 
         let count = passage.sentences.len();
         let [mains, means, around] = [(); 3].map(|()| tape.zeros(count, WIDTH));

@@ -18,6 +18,8 @@ pub(super) struct Exchange {
     pub next: Matrix,
     pub main: Matrix,
     pub surroundings: Matrix,
+    pub scan_gates: Matrix,
+    pub scanned: Matrix,
 }
 
 /// Where each matrix of weights lies.
@@ -34,6 +36,8 @@ pub struct Layout {
     pub(super) review_bias: Matrix,
     pub(super) review: Matrix,
     pub(super) review_inputs: Matrix,
+    pub(super) review_neighbours: Matrix,
+    pub(super) review_rivals: Matrix,
     pub(super) second_scores: Matrix,
     /// The matrices that are factors of products, and their biases. They come first.
     pub factors: Vec<Matrix>,
@@ -60,6 +64,8 @@ impl Layout {
                 next: next(WIDTH, WIDTH),
                 main: next(WIDTH, WIDTH),
                 surroundings: next(WIDTH, WIDTH),
+                scan_gates: next(WIDTH, WIDTH),
+                scanned: next(WIDTH, WIDTH),
             }).collect(),
             anaphor: next(WIDTH, WIDTH),
             candidate: next(WIDTH, WIDTH),
@@ -71,6 +77,8 @@ impl Layout {
             review_bias: next(1, WIDTH),
             review: next(WIDTH, WIDTH),
             review_inputs: next(CONTEXT_INPUTS, WIDTH),
+            review_neighbours: next(WIDTH, WIDTH),
+            review_rivals: next(WIDTH, WIDTH),
             second_scores: next(WIDTH, SCORES),
             tables: [next(PAIR_ROWS, WIDTH), next(features, WIDTH)],
             factors: Vec::new(),

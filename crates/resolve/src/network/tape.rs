@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use super::kernel::{self, Strided, Term, vectorized};
+use super::{
+    kernel::{self, Term, vectorized},
+    scan,
+};
 
 /// Where a matrix lies, in the weights or among a tape's values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,12 +30,23 @@ impl Matrix {
     pub fn row(self, row: usize) -> Range<usize> {
         self.start + row * self.columns..self.start + (row + 1) * self.columns
     }
+
+    /// Some of its rows.
+    pub(crate) fn slice(self, rows: Range<usize>) -> Matrix {
+        Matrix { start: self.row(rows.start).start, rows: rows.len(), ..self }
+    }
+
+    /// The same numbers, with each row cut into this many.
+    pub(crate) fn cut(self, pieces: usize) -> Matrix {
+        Matrix { rows: self.rows * pieces, columns: self.columns / pieces, ..self }
+    }
 }
 
 enum Step {
     Terms { out: Matrix, from: Matrix, terms: Range<usize> },
     Product { out: Matrix, left: Matrix, right: Matrix, constant: bool },
-    Elementwise { out: Matrix, left: Matrix, right: Matrix },
+    Elementwise { out: Matrix, left: Matrix, right: Matrix, terms: Range<usize> },
+    Scan { out: Matrix, inputs: Matrix, gates: Matrix },
     Rectify { out: Matrix, scale: f32 },
 }
 
@@ -55,6 +69,11 @@ fn scramble(value: u32) -> u32 {
 
 fn disjoint<const N: usize>(values: &mut [f32], matrices: [Matrix; N]) -> [&mut [f32]; N] {
     values.get_disjoint_mut(matrices.map(Matrix::range)).expect("an operation's matrices differ")
+}
+
+/// The rows of the result and of the two factors of an elementwise product.
+fn triples(terms: &[Term]) -> impl Iterator<Item = [usize; 3]> {
+    terms.iter().enumerate().map(|(row, term)| [row, term.to as usize, term.from as usize])
 }
 
 impl Tape {
@@ -109,11 +128,15 @@ impl Tape {
             let [target, source] = disjoint(&mut self.values, [out, from]);
             kernel::add_terms(target, source, queued, out.columns);
         }
+        self.settle_terms();
+        self.record(Step::Terms { out, from, terms });
+    }
+
+    fn settle_terms(&mut self) {
         if self.noise.is_none() {
             self.terms.clear();
         }
         self.pending = self.terms.len();
-        self.record(Step::Terms { out, from, terms });
     }
 
     /// Adds to each row of `out` the row of `from` that `rows` names.
@@ -144,16 +167,32 @@ impl Tape {
 
     fn multiply(&mut self, weights: &[f32], out: Matrix, left: Matrix, right: Matrix, constant: bool) {
         let [target, values] = disjoint(&mut self.values, [out, left]);
-        let factors = Strided { values, row_step: left.columns, column_step: 1 };
-        kernel::add_product(target, factors, &weights[right.range()], out.columns);
+        kernel::add_product(target, values, &weights[right.range()], out.columns);
         self.record(Step::Product { out, left, right, constant });
     }
 
-    /// `out += left ∘ right`.
-    pub(crate) fn add_elementwise(&mut self, out: Matrix, left: Matrix, right: Matrix) {
+    /// Adds to each row of `out` the elementwise product of the rows of `left` and `right` that `rows` names.
+    pub(crate) fn add_elementwise(
+        &mut self,
+        out: Matrix,
+        [left, right]: [Matrix; 2],
+        rows: impl Iterator<Item = (usize, usize)>,
+    ) {
+        rows.for_each(|(first, second)| self.term(first, second, 1.0));
+        let terms = self.pending..self.terms.len();
         let [target, first, second] = disjoint(&mut self.values, [out, left, right]);
-        kernel::add_elementwise(target, first, second);
-        self.record(Step::Elementwise { out, left, right });
+        kernel::add_elementwise(target, first, second, triples(&self.terms[terms.clone()]));
+        self.settle_terms();
+        self.record(Step::Elementwise { out, left, right, terms });
+    }
+
+    /// The running averages of `inputs` that `gates` steer.
+    pub(crate) fn scan(&mut self, inputs: Matrix, gates: Matrix) -> Matrix {
+        let out = self.zeros(inputs.rows, inputs.columns);
+        let [target, first, second] = disjoint(&mut self.values, [out, inputs, gates]);
+        scan::forward(target, first, second);
+        self.record(Step::Scan { out, inputs, gates });
+        out
     }
 
     /// Sets negative values to zero and, in training, a share of the others too.
@@ -215,17 +254,20 @@ impl Tape {
                 Step::Product { out, left, right, constant } => {
                     let [before, after] = disjoint(slopes, [left, out]);
                     let values = &self.values[left.range()];
-                    let inputs = Strided { values, row_step: 1, column_step: left.columns };
-                    kernel::add_product(&mut gradient[right.range()], inputs, after, out.columns);
+                    kernel::add_transposed_product(&mut gradient[right.range()], values, after, out.columns);
                     if !constant {
-                        let after = Strided { values: after, row_step: out.columns, column_step: 1 };
                         kernel::add_product(before, after, &transposed[right.range()], left.columns);
                     }
                 }
-                Step::Elementwise { out, left, right } => {
+                Step::Elementwise { out, left, right, ref terms } => {
                     let [after, first, second] = disjoint(slopes, [out, left, right]);
-                    kernel::add_elementwise(first, after, &self.values[right.range()]);
-                    kernel::add_elementwise(second, after, &self.values[left.range()]);
+                    let rows = || triples(&self.terms[terms.clone()]);
+                    kernel::add_elementwise(first, after, &self.values[right.range()], rows().map(|[o, l, r]| [l, o, r]));
+                    kernel::add_elementwise(second, after, &self.values[left.range()], rows().map(|[o, l, r]| [r, o, l]));
+                }
+                Step::Scan { out, inputs, gates } => {
+                    let matrices = [out, inputs, gates];
+                    scan::backward(disjoint(slopes, matrices), matrices.map(|matrix| &self.values[matrix.range()]));
                 }
                 Step::Rectify { out, scale } => vectorized(
                     #[inline(always)]
@@ -243,32 +285,33 @@ impl Tape {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{super::WIDTH, *};
 
-    const TABLE: Matrix = Matrix { start: 0, rows: 3, columns: 48, learned: true };
-    const FACTOR: Matrix = Matrix { start: 144, rows: 48, columns: 48, learned: true };
+    const TABLE: Matrix = Matrix { start: 0, rows: 3, columns: WIDTH, learned: true };
+    const FACTOR: Matrix = Matrix { start: 3 * WIDTH, rows: WIDTH, columns: WIDTH, learned: true };
 
     /// Uses every operation, and returns the matrix whose sum is the loss.
     fn run(tape: &mut Tape, weights: &[f32]) -> Matrix {
         tape.reset(Some(7));
-        let first = tape.zeros(5, 48);
-        tape.add_rows(weights, first, TABLE, [0, 2, 1, 2, 0].into_iter());
+        let first = tape.zeros(7, WIDTH);
+        tape.add_rows(weights, first, TABLE, [0, 2, 1, 2, 0, 1, 1].into_iter());
         tape.rectify(first, 0.2);
         let second = tape.product(weights, first, FACTOR);
-        let out = tape.zeros(5, 48);
-        tape.add_elementwise(out, first, second);
-        tape.add_rows(weights, out, second, [4, 4, 0, 1, 2].into_iter());
-        tape.add_inputs(weights, out, &[0.25; 5 * 48], FACTOR);
+        let third = tape.scan(first, second);
+        let out = tape.zeros(5, WIDTH);
+        tape.add_elementwise(out, [third, second], [(0, 1), (6, 6), (3, 1), (2, 5), (0, 4)].into_iter());
+        tape.add_rows(weights, out.cut(2), third.slice(1..4).cut(2), [5, 4, 0, 1, 2].into_iter());
+        tape.add_inputs(weights, out, &[0.25; 5 * WIDTH], FACTOR);
         out
     }
 
     #[test]
     fn the_gradient_is_the_slope_of_the_loss() {
         let size = FACTOR.range().end;
-        let mut weights: Vec<f32> = (0..size).map(|n| (n * 37 % 23) as f32 / 23.0 - 0.45).collect();
+        let mut weights: Vec<f32> = (0..size).map(|n| (n * 37 % 23) as f32 / 46.0 - 0.225).collect();
         let mut transposed = weights.clone();
-        for n in 0..48 * 48 {
-            transposed[FACTOR.start + n % 48 * 48 + n / 48] = weights[FACTOR.start + n];
+        for n in 0..WIDTH * WIDTH {
+            transposed[FACTOR.start + n % WIDTH * WIDTH + n / WIDTH] = weights[FACTOR.start + n];
         }
         let mut tape = Tape::default();
         let out = run(&mut tape, &weights);
@@ -282,7 +325,7 @@ mod tests {
                 weights[index] -= change;
                 tape.values()[out.range()].iter().map(|&value| f64::from(value)).sum::<f64>()
             };
-            let slope = (loss(0.005) - loss(-0.005)) / 0.01;
+            let slope = (loss(0.004) - loss(-0.004)) / 0.008;
             assert!((slope - f64::from(gradient[index])).abs() < 0.01, "weight {index}");
         }
     }

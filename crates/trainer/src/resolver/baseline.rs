@@ -5,7 +5,7 @@ use tsugi_resolve::{
     paper::{Baseline, FEATURES, features},
 };
 
-use super::{fit::Example, gold::Truth};
+use super::{example::Example, gold::Truth};
 
 /// Fits the baseline in two passes.
 pub fn fit(examples: &[Example]) -> Baseline {

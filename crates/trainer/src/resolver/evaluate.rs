@@ -7,7 +7,7 @@ use tsugi_input::Source;
 use tsugi_resolve::{Answer, FIRST, Passage, Resolver, paper::Baseline};
 use tsugi_store::{KnowledgeBase, model::Model};
 
-use super::{SEARCHED, Scores, fit::Example, tagged};
+use super::{SEARCHED, Scores, example::Example, tagged};
 
 /// The result of an evaluation.
 #[derive(Debug, Default, Serialize)]
@@ -48,6 +48,8 @@ pub fn evaluate(sources: &[Source], model: &Model, bases: Vec<KnowledgeBase>, an
         let passage = worker.passage(sentences)?;
         let mut example = Example::tagged(sentences, passage);
         report.resolver.add(sentences, &example, &worker.resolve(&example.passage));
+        super::score::dump(sentences, &example, worker.beliefs());
+        if tsugi_resolve::network::knob("QUICK", 0.0) > 0.0 { return Ok(()); }
         report.paper.add(sentences, &example, &baseline.resolve(&example.passage));
 
         let mut parsed = vec![Sentence::default(); sentences.len()];

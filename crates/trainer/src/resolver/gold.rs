@@ -110,7 +110,7 @@ pub fn truths(sentences: &[Sentence], passage: &Passage) -> Vec<[Truth; ROLES]> 
         let same: Vec<_> = entities.same(&node).iter().map(Node::position).filter(earlier).collect();
         let accepted: Vec<_> = entities.loosely(&node).into_iter().filter(earlier).collect();
         let mut taught = if same.is_empty() { accepted.clone() } else { same.clone() };
-        if taught.is_empty() || same.is_empty() && tsugi_resolve::network::knob("NL", 0.0) > 0.0 {
+        if taught.is_empty() {
             taught.push(NOTHING);
         }
         truths[anaphor][Role::Coreference as usize] = Truth { required: same.iter().max().copied(), accepted, taught };
@@ -118,9 +118,17 @@ pub fn truths(sentences: &[Sentence], passage: &Passage) -> Vec<[Truth; ROLES]> 
     truths
 }
 
-/// The tags that the resolver never writes, each as its anaphor, its antecedent and the number of its kind, in order.
-/// Learning them too teaches the network what a phrase is when it is no argument.
-pub fn asides(sentences: &[Sentence], passage: &Passage) -> Vec<[usize; 3]> {
+/// A tag of a kind that the resolver never writes. Learning these too teaches what a phrase is when it is no argument.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Aside {
+    pub anaphor: usize,
+    pub antecedent: usize,
+    /// The number of its kind, among the scores that follow the roles'.
+    pub kind: usize,
+}
+
+/// The asides of a passage, in order.
+pub fn asides(sentences: &[Sentence], passage: &Passage) -> Vec<Aside> {
     let mut asides = Vec::new();
     for (anaphor, phrase) in tagged(sentences) {
         for rel in &phrase.rels {
@@ -135,7 +143,7 @@ pub fn asides(sentences: &[Sentence], passage: &Passage) -> Vec<[usize; 3]> {
                 kind if Role::ALL.iter().any(|&role| counts_as(kind, role)) => continue,
                 _ => 7,
             };
-            asides.extend(target(sentences, passage, anaphor, rel).map(|node| [anaphor, node.position(), kind]));
+            asides.extend(target(sentences, passage, anaphor, rel).map(|node| Aside { anaphor, antecedent: node.position(), kind }));
         }
     }
     asides.sort_unstable();

@@ -2,8 +2,11 @@
 
 mod baseline;
 mod evaluate;
+mod example;
 mod fit;
 mod gold;
+mod loss;
+mod optimizer;
 mod pronouns;
 mod score;
 mod tagged;
@@ -16,7 +19,7 @@ pub use tsugi_resolve::Vectors;
 use tsugi_resolve::{KIND, Knowledge, Passage, Role, VERSION};
 use tsugi_store::{KnowledgeBase, model::ModelWriter};
 
-use self::fit::Example;
+use self::example::Example;
 pub use self::{
     evaluate::{Order, Report, evaluate},
     score::{Counts, Scores},

@@ -5,7 +5,7 @@ use tsugi_analyze::{Sentence, analyzer::Worker, format};
 use tsugi_input::Source;
 use tsugi_resolve::{FIRST, Knowledge, Passage, ROLES, Role};
 
-use super::{fit::Example, gold::Truth};
+use super::{example::Example, gold::Truth};
 
 /// Reads problems of five lines: text, pronoun, candidates, answer and a blank, each in the second tab-separated column.
 ///
@@ -36,12 +36,20 @@ fn example(sentences: &[Sentence], passage: Passage, pronoun: &str, answer: &str
         let sentence = &sentences[phrase.sentence];
         &sentence.text[phrase.shape.bytes(sentence)]
     };
+    let compound = |position: usize| {
+        let sentence = &sentences[passage.phrases[position].sentence];
+        &sentence.text[passage.compound_bytes(position, sentence)]
+    };
     let nouns = || (FIRST..passage.phrases.len()).filter(|&position| passage.phrases[position].shape.nominal);
-    let pronouns: Vec<_> = nouns().filter(|&position| surface(position) == pronoun).collect();
-    // Of two, nothing says which is meant.
-    let [anaphor] = pronouns[..] else { return None };
-    let names = |&position: &usize| answer.ends_with(surface(position)) || surface(position).contains(answer);
-    let taught: Vec<_> = nouns().take_while(|&position| position < anaphor).filter(names).collect();
+    let anaphor = nouns().find(|&position| surface(position) == pronoun)?;
+    let earlier = || nouns().take_while(|&position| position < anaphor);
+    // 保守党 is not named by the 党 of 民主党, so whole compounds are tried first.
+    let ends = |&position: &usize| answer.ends_with(compound(position)) || compound(position).ends_with(answer);
+    let overlaps = |&position: &usize| answer.ends_with(surface(position)) || surface(position).contains(answer);
+    let mut taught: Vec<_> = earlier().filter(ends).collect();
+    if taught.is_empty() {
+        taught.extend(earlier().filter(overlaps));
+    }
     let mut truths = vec![<[Truth; ROLES]>::default(); passage.phrases.len()];
     truths[anaphor][Role::Coreference as usize] =
         Truth { required: Some(*taught.first()?), accepted: taught.clone(), taught };
