@@ -34,6 +34,9 @@ pub fn candidates(passage: &Passage, anaphor: usize, others: impl Iterator<Item 
         list.extend(passage.sentences[own.sentence - 1].clone().next_back());
     }
     list.extend(others);
+    if let Some(gender) = own.gender.filter(|_| own.shape.pronoun) {
+        list.retain(|&candidate| phrases[candidate].gender.is_none_or(|other| other == gender));
+    }
     list.sort_unstable();
     list.dedup();
 }

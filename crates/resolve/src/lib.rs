@@ -8,6 +8,7 @@ mod answer;
 mod beliefs;
 mod candidates;
 mod features;
+mod gender;
 mod index;
 mod knowledge;
 mod location;

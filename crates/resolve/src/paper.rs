@@ -4,6 +4,8 @@
 //! with slots, and each vacant slot takes the first candidate, in the learned order of location classes, that the
 //! classifier accepts and that is similar to the slot's examples. The frame with the highest total similarity is kept.
 
+use std::ops::Range;
+
 use anyhow::{Result, ensure};
 use strum::EnumCount;
 use tsugi_store::model::{Model, ModelWriter};
@@ -22,6 +24,9 @@ const SIMILAR: f32 = 0.05;
 /// The classifier accepts a score above this: a probability of about 0.3.
 const ACCEPTED: f32 = -0.85;
 
+/// How many of the latest answers can give a candidate a second location.
+const RECENT: usize = 32;
+
 /// What the algorithm learns from a tagged corpus.
 pub struct Baseline {
     /// For each role, the share of each location class's candidates that are antecedents.
@@ -30,19 +35,37 @@ pub struct Baseline {
     pub weights: Vec<f32>,
 }
 
-/// Visits the classifier's features of a pair, each with its value.
-pub fn features(passage: &Passage, anaphor: usize, candidate: usize, mut visit: impl FnMut(usize, f32)) {
-    let path = path(passage, anaphor, candidate);
-    describe_pair(passage, anaphor, candidate, &path, |row| visit(row, 1.0));
-    let mut inputs = Vec::with_capacity(PAIR_INPUTS);
-    Fit::new(passage, anaphor).measure(&[candidate], &mut inputs);
-    (PAIR_ROWS..).zip(inputs).for_each(|(feature, value)| visit(feature, value));
-    let endings = PAIR_ROWS + PAIR_INPUTS;
-    let ending = passage.phrases[anaphor].shape.ending as usize;
-    visit(endings + usize::from(candidate < FIRST) * Ending::COUNT + ending, 1.0);
-    let categories = passage.phrases[candidate].shape.categories.iter();
-    categories.for_each(|category| visit(endings + 2 * Ending::COUNT + category as usize, 1.0));
-    visit(FEATURES - 1, 1.0);
+/// The candidates of one anaphor, the nearest first, as the classifier sees them.
+pub struct Options {
+    anaphor: usize,
+    /// Each candidate, with its features.
+    candidates: Vec<(usize, Range<usize>)>,
+    /// The number and value of each feature.
+    features: Vec<(usize, f32)>,
+}
+
+impl Options {
+    /// Describes the candidates of a phrase.
+    pub fn new(passage: &Passage, anaphor: usize) -> Options {
+        let (mut list, mut inputs) = (Vec::new(), Vec::new());
+        candidates(passage, anaphor, std::iter::empty(), &mut list);
+        Fit::new(passage, anaphor).measure(&list, &mut inputs);
+        let mut options = Options { anaphor, candidates: Vec::new(), features: Vec::new() };
+        let (endings, ending) = (PAIR_ROWS + PAIR_INPUTS, passage.phrases[anaphor].shape.ending as usize);
+        let all = list.into_iter().zip(inputs.as_chunks::<PAIR_INPUTS>().0).rev();
+        for (candidate, inputs) in all.filter(|&(candidate, _)| candidate != NOTHING) {
+            let (start, features) = (options.features.len(), &mut options.features);
+            let path = path(passage, anaphor, candidate);
+            describe_pair(passage, anaphor, candidate, &path, |row| features.push((row, 1.0)));
+            features.extend((PAIR_ROWS..).zip(*inputs).filter(|&(_, value)| value != 0.0));
+            features.push((endings + usize::from(candidate < FIRST) * Ending::COUNT + ending, 1.0));
+            let categories = passage.phrases[candidate].shape.categories.iter();
+            features.extend(categories.map(|category| (endings + 2 * Ending::COUNT + category as usize, 1.0)));
+            features.push((FEATURES - 1, 1.0));
+            options.candidates.push((candidate, start..features.len()));
+        }
+        options
+    }
 }
 
 /// The slots of one frame that were filled, and the sum of their similarities.
@@ -89,41 +112,40 @@ impl Baseline {
         self.preference[role as usize][location as usize]
     }
 
-    /// The classifier's score of a pair.
-    pub fn score(&self, passage: &Passage, anaphor: usize, role: Role, candidate: usize) -> f32 {
-        let (weights, mut score) = (&self.weights[role as usize * FEATURES..], 0.0);
-        features(passage, anaphor, candidate, |feature, value| score += weights[feature] * value);
-        score
+    /// The classifier's score of a candidate with these features.
+    pub fn score(&self, role: Role, features: &[(usize, f32)]) -> f32 {
+        features.iter().map(|&(feature, value)| self.weights[role as usize * FEATURES + feature] * value).sum()
     }
 
-    /// The candidates in the order of the search. One that an earlier answer made an argument also sits there.
-    pub fn search(&self, passage: &Passage, anaphor: usize, role: Role, earlier: &[Answer]) -> Vec<usize> {
-        let mut list = Vec::new();
-        candidates(passage, anaphor, std::iter::empty(), &mut list);
-        let text = list.into_iter().rev().filter(|&candidate| candidate != NOTHING);
-        let mut ranked: Vec<_> = text
-            .map(|candidate| {
-                let omitted = earlier.iter().rev().take(32).filter(|answer| answer.antecedent == candidate);
-                let locations =
-                    omitted.map(|answer| Location::under(passage, anaphor, Some(answer.anaphor), answer.anaphor));
-                let own = self.prefers(role, Location::of(passage, anaphor, candidate));
-                (locations.map(|location| self.prefers(role, location)).fold(own, f32::max), candidate)
-            })
-            .collect();
+    /// The candidates with their features, in the order of the search.
+    ///
+    /// One that an `earlier` answer made an argument also sits where that argument would.
+    pub fn search<'a>(
+        &self,
+        passage: &Passage,
+        options: &'a Options,
+        role: Role,
+        earlier: &[Answer],
+    ) -> impl Iterator<Item = (usize, &'a [(usize, f32)])> + use<'a> {
+        let preference = |candidate: usize| {
+            let omitted = earlier.iter().rev().take(RECENT).filter(|answer| answer.antecedent == candidate);
+            let locations = omitted.map(|answer| Location::under(passage, options.anaphor, Some(answer.anaphor), answer.anaphor));
+            let own = self.prefers(role, Location::of(passage, options.anaphor, candidate));
+            locations.map(|location| self.prefers(role, location)).fold(own, f32::max)
+        };
+        let mut ranked: Vec<_> = options.candidates.iter().map(|option| (preference(option.0), option)).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        ranked.into_iter().map(|(_, candidate)| candidate).collect()
+        ranked.into_iter().map(|(_, (candidate, features))| (*candidate, &options.features[features.clone()]))
     }
 
     /// The answers for a passage, in the order of their anaphors.
     pub fn resolve(&self, passage: &Passage) -> Vec<Answer> {
         let mut answers = Vec::new();
         for (anaphor, phrase) in passage.phrases.iter().enumerate().skip(FIRST) {
+            let options = Options::new(passage, anaphor);
             let accepted = |role: Role| -> Vec<usize> {
-                let found = if phrase.takes(role) { self.search(passage, anaphor, role, &answers) } else { Vec::new() };
-                found
-                    .into_iter()
-                    .filter(|&candidate| self.score(passage, anaphor, role, candidate) > ACCEPTED)
-                    .collect()
+                let found = self.search(passage, &options, role, &answers).filter(|_| phrase.takes(role));
+                found.filter(|(_, features)| self.score(role, features) > ACCEPTED).map(|(candidate, _)| candidate).collect()
             };
             let accepted: Vec<_> = Role::ALL.iter().map(|&role| accepted(role)).collect();
             let best = |matchings: Vec<Matching>| matchings.into_iter().min_by(|a, b| b.score.total_cmp(&a.score));

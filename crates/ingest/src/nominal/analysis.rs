@@ -5,8 +5,10 @@ use tsugi_thesaurus::{Class, NounId, Thesaurus};
 
 use super::Modifier;
 
-/// The similarity at which a modifier is taken for an instance of a word in a definition.
+/// The similarity at which a modifier is taken for an instance of a word in a definition, of the same category.
 const MATCH: f32 = 0.55;
+/// The same for abstract nouns, whose category says little.
+const ABSTRACT_MATCH: f32 = 0.75;
 /// How many of a noun's definitions are read.
 const SENSES: usize = 12;
 
@@ -53,56 +55,84 @@ pub struct Head<'a> {
     defining: Vec<(usize, NounId)>,
 }
 
+/// The words of a noun's definitions that can name a slot, each with its sense.
+fn slot_words(noun: NounId, thesaurus: &Thesaurus) -> impl Iterator<Item = (usize, NounId)> {
+    thesaurus.definition_words(noun).take(SENSES).enumerate().flat_map(move |(sense, words)| {
+        let mut words: Vec<NounId> = words.collect();
+        // A definition ends with what the noun is a kind of, and that is no slot.
+        words.pop();
+        words.into_iter().filter(move |&word| word != noun).map(move |word| (sense, word))
+    })
+}
+
 impl<'a> Head<'a> {
     pub fn new(noun: &str, thesaurus: &'a Thesaurus) -> Head<'a> {
         let id = thesaurus.noun(noun);
-        let mut defining = Vec::new();
-        let senses = id.into_iter().flat_map(|id| thesaurus.definition_words(id));
-        for (sense, words) in senses.take(SENSES).enumerate() {
-            let mut words: Vec<NounId> = words.collect();
-            // A definition ends with what the noun is a kind of, and that is no slot.
-            words.pop();
-            defining.extend(words.into_iter().filter(|&word| Some(word) != id).map(|word| (sense, word)));
-        }
         let categories = id.map_or_default(|id| thesaurus.categories(id));
+        let mut defining: Vec<_> = id.into_iter().flat_map(|id| slot_words(id, thesaurus)).collect();
+        // A coach is defined by his players, and they by their sport: one person passes slots on to another.
+        let is_person = |word| thesaurus.categories(word).contains(Category::Person);
+        if id.is_some_and(is_person) {
+            for (sense, person) in defining.clone().into_iter().filter(|&(_, word)| is_person(word)) {
+                let inherited = slot_words(person, thesaurus).filter(|&(_, word)| !is_person(word));
+                defining.extend(inherited.map(|(_, word)| (sense, word)));
+            }
+        }
         Head { thesaurus, categories, kin: KIN.split(' ').any(|kin| kin == noun), defining }
     }
 
-    /// The slot that a modifier fills; `None` for a time or place, which is optional.
-    pub fn relation(&self, modifier: &Modifier, id: Option<NounId>) -> Option<Relation> {
+    /// The slot that a modifier fills, and whether the dictionary leaves no doubt of it.
+    ///
+    /// A time or a place is optional, and fills none.
+    pub fn relation(&self, modifier: &Modifier, id: Option<NounId>) -> Option<(Relation, bool)> {
         let is = |category| modifier.categories.contains(category);
-        if is(Category::Organization) && self.categories.contains(Category::Person) {
-            return Some(Relation::Belonging);
+        if is(Category::Organization) && self.categories.contains(Category::Person) && !modifier.doubtful {
+            return Some((Relation::Belonging, false));
         }
-        if is(Category::Person) && self.kin {
-            return Some(Relation::Relative);
+        if is(Category::Person) && self.kin && !modifier.doubtful {
+            return Some((Relation::Relative, false));
         }
-        if let Some(defined) = id.and_then(|id| self.defined(id)) {
-            return Some(defined);
-        }
-        if modifier.categories.is_agent() {
-            return Some(Relation::Possession);
+        if let Some(defined) = id.and_then(|id| self.defined(|word| self.kinship(id, word))) {
+            return Some((defined, true));
         }
         let optional = [Category::Time, Category::Place, Category::RelativePlace, Category::Quantity];
-        if optional.into_iter().any(is) {
+        let relation = if modifier.doubtful {
             return None;
-        }
-        let class = id.and_then(|id| self.thesaurus.classes(id).next());
-        Some(class.map_or(Relation::Other, Relation::Classed))
+        } else if modifier.categories.is_agent() {
+            Relation::Possession
+        } else if optional.into_iter().any(is) {
+            return None;
+        } else if let Some(defined) = id.and_then(|id| self.defined(|word| self.likeness(id, word))) {
+            defined
+        } else {
+            id.and_then(|id| self.thesaurus.classes(id).next()).map_or(Relation::Other, Relation::Classed)
+        };
+        Some((relation, false))
     }
 
-    /// The word of a definition that the modifier is, is a kind of, or is most like.
-    fn defined(&self, modifier: NounId) -> Option<Relation> {
+    /// The first word of a definition among those with the highest score.
+    fn defined(&self, score: impl Fn(NounId) -> Option<f32>) -> Option<Relation> {
+        let scores = self.defining.iter().filter_map(|&(sense, word)| Some((score(word)?, Relation::Defined { sense, word })));
+        scores.min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, relation)| relation)
+    }
+
+    /// 1 if the modifier is the word or a kind of it, and less if it is a thing of the word's own class.
+    fn kinship(&self, modifier: NounId, word: NounId) -> Option<f32> {
         let thesaurus = self.thesaurus;
-        let names = |word| {
-            let mut classes = thesaurus.classes(modifier).take(2).map(|class| thesaurus.class_name(class));
-            classes.any(|class| class.trim_matches(['〈', '〉']) == thesaurus.name(word))
-        };
-        let score = |word| {
-            if word == modifier || names(word) { 1.0 } else { thesaurus.similarity(modifier, word) }
-        };
-        let scores = self.defining.iter().map(|&(sense, word)| (score(word), Relation::Defined { sense, word }));
-        let (score, relation) = scores.min_by(|a, b| b.0.total_cmp(&a.0))?;
-        (score >= MATCH).then_some(relation)
+        let mut names = thesaurus.classes(modifier).take(2).map(|class| thesaurus.class_name(class));
+        if word == modifier || names.any(|name| name.trim_matches(['〈', '〉']) == thesaurus.name(word)) {
+            return Some(1.0);
+        }
+        // People and organisations are too many to be alike.
+        let class = thesaurus.classes(modifier).next().filter(|_| !thesaurus.categories(modifier).is_agent())?;
+        let similarity = thesaurus.similarity(modifier, word);
+        (thesaurus.classes(word).next() == Some(class) && similarity >= MATCH / 2.0).then_some(similarity)
+    }
+
+    /// The similarity of two nouns of one category, if it is high.
+    fn likeness(&self, modifier: NounId, word: NounId) -> Option<f32> {
+        let shared = Categories(self.thesaurus.categories(modifier).0 & self.thesaurus.categories(word).0);
+        let needed = if shared.iter().any(|category| category != Category::Abstract) { MATCH } else { ABSTRACT_MATCH };
+        Some(self.thesaurus.similarity(modifier, word)).filter(|&similarity| shared.0 != 0 && similarity >= needed)
     }
 }

@@ -14,6 +14,10 @@ use super::{
 const FEWEST_EXAMPLES: u64 = 2;
 /// A slot is obligatory if at least one in this many of the noun's examples fills it.
 const OBLIGATORY: u64 = 25;
+/// It also is if the dictionary vouches for one in this many.
+const VOUCHED: u64 = 100;
+/// Once a noun has this many examples, one alone makes no slot, unless the dictionary vouches for it.
+const WELL_ATTESTED: u64 = 10;
 /// The similarity at which two slots are one.
 const SAME_SLOT: f32 = 0.5;
 /// The most slots that a noun has, in all its frames.
@@ -24,6 +28,8 @@ const LISTED: usize = 30;
 #[derive(Default)]
 struct Group {
     count: u64,
+    /// How many of its examples the dictionary leaves no doubt of.
+    vouched: u64,
     nouns: BTreeMap<compact_str::CompactString, u64>,
     centroid: Centroid,
 }
@@ -31,6 +37,7 @@ struct Group {
 impl Group {
     fn absorb(&mut self, other: Group) {
         self.count += other.count;
+        self.vouched += other.vouched;
         self.centroid.add(&other.centroid.vector(), (other.count as f32).sqrt());
         other.nouns.into_iter().for_each(|(noun, count)| *self.nouns.entry(noun).or_default() += count);
     }
@@ -49,9 +56,10 @@ pub fn build(noun: &str, modifiers: &[(Modifier, u64)], thesaurus: &Thesaurus) -
     let mut groups: BTreeMap<Relation, Group> = BTreeMap::new();
     for (modifier, count) in modifiers {
         let id = thesaurus.noun_or_head(&modifier.noun);
-        let Some(relation) = head.relation(modifier, id) else { continue };
+        let Some((relation, vouched)) = head.relation(modifier, id) else { continue };
         let group = groups.entry(relation).or_default();
         group.count += count;
+        group.vouched += count * u64::from(vouched);
         *group.nouns.entry(modifier.noun.clone()).or_default() += count;
         group.centroid.add(id.map_or(&Vector::ZERO, |id| thesaurus.vector(id)), (*count as f32).sqrt());
     }
@@ -103,8 +111,15 @@ fn obligatory(groups: BTreeMap<Relation, Group>, total: u64) -> Vec<(Relation, G
     slots.sort_by_key(|(_, group, _)| Reverse(group.count));
     let (mut kept, mut rest) = (Vec::new(), Group::default());
     for (relation, group, _) in slots {
-        let common = group.count * OBLIGATORY >= total && kept.len() < MOST_SLOTS;
-        if common && relation != Relation::Other { kept.push((relation, group)) } else { rest.absorb(group) }
+        let common = group.count * OBLIGATORY >= total && (group.count > 1 || total < WELL_ATTESTED);
+        let needed = match relation {
+            Relation::Other => false,
+            Relation::Defined { .. } => common || group.vouched * VOUCHED >= total,
+            // One noun, however often it is repeated, shows no class.
+            Relation::Classed(_) => common && group.nouns.len() > 1,
+            _ => common,
+        };
+        if needed && kept.len() < MOST_SLOTS { kept.push((relation, group)) } else { rest.absorb(group) }
     }
     kept.extend((rest.count * OBLIGATORY >= total).then_some((Relation::Other, rest)));
     kept
@@ -133,6 +148,7 @@ mod tests {
         };
         let mut nouns = vec![
             noun("コーチ", Category::Person, None, &["競技 人"]),
+            noun("助手", Category::Person, None, &["コーチ 人"]),
             noun("引き出し", Category::Artifact, None, &["家具 箱", "預金 行為"]),
             noun("野球", Category::Abstract, Some(0), &[]),
             noun("机", Category::Artifact, Some(1), &[]),
@@ -146,7 +162,7 @@ mod tests {
     /// Each frame as `slot=noun slot=noun`.
     fn frames(noun: &str, modifiers: &[(&str, Category, u64)]) -> Vec<String> {
         let modifier = |&(noun, category, count): &(&str, _, _)| {
-            (Modifier { noun: noun.into(), categories: only(category) }, count)
+            (Modifier { noun: noun.into(), categories: only(category), doubtful: false }, count)
         };
         let frames = build(noun, &modifiers.iter().map(modifier).collect::<Vec<_>>(), &thesaurus());
         let slot = |slot: &Slot| format!("{}={}", slot.case, slot.nouns[0].noun);
@@ -164,6 +180,24 @@ mod tests {
     fn each_definition_in_use_makes_a_frame() {
         let modifiers = [("机", Category::Artifact, 5), ("預金", Category::Money, 2), ("父", Category::Person, 1)];
         assert_eq!(frames("引き出し", &modifiers), ["[家具]=机 所有=父", "[預金]=預金"]);
+    }
+
+    #[test]
+    fn a_person_inherits_the_slots_of_the_person_who_defines_them() {
+        assert_eq!(frames("助手", &[("野球", Category::Abstract, 2)]), ["[競技]=野球"]);
+    }
+
+    #[test]
+    fn a_compound_counts_only_where_it_is_explained() {
+        let part = |noun: &str, category| (Modifier { noun: noun.into(), categories: only(category), doubtful: true }, 3);
+        let frames = build("コーチ", &[part("野球", Category::Abstract), part("女性", Category::Person)], &thesaurus());
+        assert_eq!((frames.len(), frames[0].count, frames[0].slots[0].case.as_str()), (1, 3, "[競技]"));
+    }
+
+    #[test]
+    fn a_rare_sense_needs_the_dictionary_on_its_side() {
+        let modifiers = [("机", Category::Artifact, 90), ("預金", Category::Money, 1), ("野球", Category::Abstract, 2)];
+        assert_eq!(frames("引き出し", &modifiers), ["[家具]=机", "[預金]=預金"]);
     }
 
     #[test]

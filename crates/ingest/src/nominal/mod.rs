@@ -1,6 +1,9 @@
 //! Nominal case frames (2004, section 3.2): what a noun needs beside it, learned from unambiguous A の B phrases.
+//!
+//! A compound AB and a chain A の B の C count too, where the dictionary explains them: 預金引き出し is 預金の引き出し.
 
 mod analysis;
+mod collect;
 mod frames;
 
 use std::cmp::Reverse;
@@ -8,14 +11,14 @@ use std::cmp::Reverse;
 use anyhow::Result;
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
-use tsugi_analyze::NounKind;
-use tsugi_core::{Categories, Category};
-use tsugi_flow::{Output, Sides, Stage, Stream, Values};
+use tsugi_core::Categories;
+use tsugi_flow::{Sides, Stage, Stream, Values};
 
+pub(crate) use self::collect::GenitiveCollector;
 use crate::{
-    Collector, Observation, Vocabulary,
+    Vocabulary,
     plan::{Context, FRAMES},
-    record::{append, stage},
+    record::stage,
 };
 
 /// The modifiers of A の B phrases, by B.
@@ -29,33 +32,8 @@ const MODIFIERS: usize = 500;
 struct Modifier {
     noun: CompactString,
     categories: Categories,
-}
-
-#[derive(Default)]
-pub(crate) struct GenitiveCollector {
-    value: Vec<u8>,
-}
-
-impl Collector for GenitiveCollector {
-    fn collect(&mut self, sentence: &Observation, output: &mut dyn Output) -> Result<()> {
-        let genitives = sentence.structure.genitives.iter();
-        for genitive in genitives.filter(|genitive| genitive.head.kind == NounKind::Common) {
-            let noun = &genitive.modifier;
-            let categories = match noun.kind {
-                NounKind::Common | NounKind::Name => noun.categories,
-                NounKind::Person => [Category::Person].into_iter().collect(),
-                NounKind::Pronoun if noun.categories.is_agent() => noun.categories,
-                // Any noun can have these beside it, so they say nothing of what it needs.
-                NounKind::Pronoun | NounKind::Quantity | NounKind::Time | NounKind::Formal => {
-                    continue;
-                }
-            };
-            self.value.clear();
-            append(&mut self.value, &Modifier { noun: noun.compound.clone(), categories });
-            output.emit(GENITIVES, genitive.head.head.as_bytes(), &self.value)?;
-        }
-        Ok(())
-    }
+    /// Whether it comes from a compound or a chain, and so may have no such relation to B.
+    doubtful: bool,
 }
 
 pub(crate) fn open(context: &Context, sides: &dyn Sides) -> Result<Box<dyn Stage>> {
@@ -67,6 +45,12 @@ pub(crate) fn open(context: &Context, sides: &dyn Sides) -> Result<Box<dyn Stage
             return Ok(());
         }
         let mut modifiers = commonest(values)?;
+        for (modifier, _) in modifiers.iter_mut().filter(|(modifier, _)| modifier.doubtful) {
+            // Only the last part of a long compound modifies its head.
+            if let Some(id) = thesaurus.noun_or_head(&modifier.noun) {
+                (modifier.noun, modifier.categories) = (thesaurus.name(id).into(), thesaurus.categories(id));
+            }
+        }
         modifiers.retain(|(modifier, _)| modifier.noun.starts_with('〈') || vocabulary.may_store(&modifier.noun));
         let frames = frames::build(noun, &modifiers, &thesaurus);
         if frames.is_empty() { Ok(()) } else { output.emit(FRAMES, key, &postcard::to_stdvec(&frames)?) }

@@ -1,60 +1,66 @@
 //! Learns what the 2004 algorithm needs: the order of location classes, and its classifier.
 
 use tsugi_resolve::{
-    FIRST, Location, NOTHING, Passage, ROLES, Role, candidates,
-    paper::{Baseline, FEATURES, features},
+    FIRST, Location, NOTHING, ROLES, Role, candidates, mix,
+    paper::{Baseline, FEATURES, Options},
 };
 
-use super::{example::Example, gold::Truth};
+use super::{SEARCHED, example::Example};
 
-/// Fits the baseline in two passes.
+/// The rate of AdaGrad.
+const RATE: f32 = 0.3;
+
+/// Fits the baseline to tagged passages.
 pub fn fit(examples: &[Example]) -> Baseline {
-    let mut counts = [[[0u64; 2]; Location::ALL.len()]; ROLES];
-    let mut list = Vec::new();
-    for (passage, anaphor, role, truth) in slots(examples).filter(|(.., truth)| truth.taught != [NOTHING]) {
-        candidates(passage, anaphor, std::iter::empty(), &mut list);
-        for candidate in list.iter().filter(|&&candidate| candidate != NOTHING) {
-            let [right, all] = &mut counts[role as usize][Location::of(passage, anaphor, *candidate) as usize];
-            *right += u64::from(truth.taught.contains(candidate));
-            *all += 1;
-        }
-    }
-    let preference = counts.map(|classes| classes.map(|[right, all]| right as f32 / (all + 10) as f32));
-    let mut baseline = Baseline { preference, weights: vec![0.0; ROLES * FEATURES] };
+    let mut tagged: Vec<_> = (0..).zip(examples).collect();
+    tagged.sort_by_key(|&(number, _)| mix(1, number));
+    let anaphors = || {
+        tagged.iter().flat_map(|&(_, example)| (FIRST..example.passage.phrases.len()).map(move |anaphor| (example, anaphor)))
+    };
+    let mut baseline = Baseline { preference: preference(anaphors()), weights: vec![0.0; ROLES * FEATURES] };
 
-    // AdaGrad, on the candidates that the search would meet up to the first right one.
+    // The classifier learns from the candidates that the search meets, up to the first right one.
     let mut squares = vec![1.0f32; ROLES * FEATURES];
-    let mut active = Vec::new();
-    let mut shuffled: Vec<_> = slots(examples).enumerate().collect();
-    shuffled.sort_by_cached_key(|(number, _)| tsugi_core::hash((*number as u64 / 64).to_le_bytes()));
-    for (_, (passage, anaphor, role, truth)) in shuffled {
-        for candidate in baseline.search(passage, anaphor, role, &[]) {
-            active.clear();
-            features(passage, anaphor, candidate, |feature, value| {
-                active.push((role as usize * FEATURES + feature, value))
-            });
-            let score: f32 = active.iter().map(|&(feature, value)| baseline.weights[feature] * value).sum();
-            let right = truth.taught.contains(&candidate);
-            let error = 1.0 / (1.0 + libm::expf(-score)) - f32::from(right);
-            for &(feature, value) in &active {
-                squares[feature] += (error * value) * (error * value);
-                baseline.weights[feature] -= 0.3 * error * value / squares[feature].sqrt();
-            }
-            if right {
-                break;
+    for (example, anaphor) in anaphors() {
+        let options = Options::new(&example.passage, anaphor);
+        for (role, taught) in slots(example, anaphor) {
+            for (candidate, features) in baseline.search(&example.passage, &options, role, &[]) {
+                let right = taught.contains(&candidate);
+                let error = 1.0 / (1.0 + libm::expf(-baseline.score(role, features))) - f32::from(right);
+                for &(feature, value) in features {
+                    let at = role as usize * FEATURES + feature;
+                    squares[at] += (error * value) * (error * value);
+                    baseline.weights[at] -= RATE * error * value / squares[at].sqrt();
+                }
+                if right {
+                    break;
+                }
             }
         }
     }
     baseline
 }
 
-/// Every slot that the algorithm fills and that the corpus has an answer for.
-fn slots(examples: &[Example]) -> impl Iterator<Item = (&Passage, usize, Role, &Truth)> {
-    examples.iter().flat_map(|Example { passage, truths, .. }| {
-        (FIRST..passage.phrases.len()).flat_map(move |anaphor| {
-            let roles = super::SEARCHED.into_iter().filter(move |&role| passage.phrases[anaphor].takes(role));
-            let slots = roles.map(move |role| (passage, anaphor, role, &truths[anaphor][role as usize]));
-            slots.filter(|(.., truth)| !truth.taught.is_empty())
-        })
-    })
+/// For each role and location class, the smoothed share of its candidates that are antecedents.
+fn preference<'a>(anaphors: impl Iterator<Item = (&'a Example, usize)>) -> [[f32; Location::ALL.len()]; ROLES] {
+    let mut counts = [[[0u64; 2]; Location::ALL.len()]; ROLES];
+    let mut list = Vec::new();
+    for (example, anaphor) in anaphors {
+        for (role, taught) in slots(example, anaphor).filter(|(_, taught)| *taught != [NOTHING]) {
+            candidates(&example.passage, anaphor, std::iter::empty(), &mut list);
+            for candidate in list.iter().filter(|&&candidate| candidate != NOTHING) {
+                let location = Location::of(&example.passage, anaphor, *candidate);
+                let [right, all] = &mut counts[role as usize][location as usize];
+                *right += u64::from(taught.contains(candidate));
+                *all += 1;
+            }
+        }
+    }
+    counts.map(|classes| classes.map(|[right, all]| right as f32 / (all + 10) as f32))
+}
+
+/// The roles of a phrase that the algorithm fills, each with its right answers.
+fn slots(example: &Example, anaphor: usize) -> impl Iterator<Item = (Role, &[usize])> {
+    let roles = SEARCHED.into_iter().filter(move |&role| example.passage.phrases[anaphor].takes(role));
+    roles.map(move |role| (role, &example.truths[anaphor][role as usize].taught[..]))
 }
