@@ -3,7 +3,7 @@
 use strum::IntoStaticStr;
 use tsugi_analyze::{Rel, RelTarget, Sentence};
 
-use crate::{Beliefs, Ending, Exophor, FIRST, NOTHING, Passage, Role};
+use crate::{Beliefs, Ending, Exophor, FIRST, NOTHING, Passage, Role, Shape};
 
 /// What had to be found out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
@@ -34,13 +34,15 @@ impl Kind {
         }
     }
 
-    /// The probability from which an answer raises F1, which in theory is half of that F1.
-    fn threshold(self) -> f32 {
+    /// The probability from which an answer raises F1, which is about half of that F1.
+    fn threshold(self, anaphor: &Shape) -> f32 {
         match self {
-            Kind::Overt | Kind::Hidden => 0.43,
-            Kind::Zero => 0.25,
+            Kind::Overt | Kind::Hidden => 0.45,
+            Kind::Zero => 0.27,
             Kind::Bridging => 0.3,
-            Kind::Coreference => 0.37,
+            Kind::Coreference if anaphor.pronoun => 0.3,
+            // A wrong link also spoils the chains that it joins.
+            Kind::Coreference => 0.5,
         }
     }
 }
@@ -82,7 +84,7 @@ pub fn decide(passage: &Passage, beliefs: &Beliefs) -> Vec<Answer> {
                 let mut mentions = candidates().filter(|other| beliefs.entity(other.candidate) == entity);
                 let answer = Answer::new(passage, anaphor, role, belief.candidate, sums[role as usize].min(1.0));
                 let backwards = role != Role::Coreference || belief.candidate < anaphor;
-                let likely = answer.probability >= answer.kind.threshold();
+                let likely = answer.probability >= answer.kind.threshold(&passage.phrases[anaphor].shape);
                 if backwards && likely && mentions.all(|other| other.probabilities[role as usize] <= own) {
                     options.push((role, answer));
                 }
@@ -116,7 +118,8 @@ pub fn decide(passage: &Passage, beliefs: &Beliefs) -> Vec<Answer> {
 pub fn noun_for(passage: &Passage, answers: &[Answer], phrase: usize) -> usize {
     let own = answers[answers.partition_point(|answer| answer.anaphor < phrase)..].iter();
     let same = own.take_while(|answer| answer.anaphor == phrase).find(|answer| answer.kind == Kind::Coreference);
-    let noun = same.map(|answer| answer.antecedent).filter(|&noun| noun >= FIRST && passage.phrases[phrase].shape.pronoun);
+    let noun =
+        same.map(|answer| answer.antecedent).filter(|&noun| noun >= FIRST && passage.phrases[phrase].shape.pronoun);
     noun.unwrap_or(phrase)
 }
 

@@ -18,7 +18,8 @@ pub fn candidates(passage: &Passage, anaphor: usize, others: impl Iterator<Item 
     let phrases = &passage.phrases;
     let own = &phrases[anaphor];
     let nominal = |phrase: &usize| phrases[*phrase].shape.nominal;
-    let stands_out = |phrase: &usize| !passage.is_inside_compound(*phrase) || phrases[*phrase].characters & own.characters != 0;
+    let stands_out =
+        |phrase: &usize| !passage.is_inside_compound(*phrase) || phrases[*phrase].characters & own.characters != 0;
     list.clear();
     list.extend(0..FIRST);
     let mut earlier = (FIRST..anaphor).rev().take(REACH).filter(nominal);

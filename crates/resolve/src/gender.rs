@@ -20,6 +20,8 @@ impl Gender {
             ("女母妻姉妹娘婆妃姫嬢婦嫁", "彼男父夫兄弟爺婿")
         };
         let last = spelling(word).chars().next_back()?;
-        [(female, Gender::Female), (male, Gender::Male)].into_iter().find_map(|(ends, gender)| ends.contains(last).then_some(gender))
+        [(female, Gender::Female), (male, Gender::Male)]
+            .into_iter()
+            .find_map(|(ends, gender)| ends.contains(last).then_some(gender))
     }
 }

@@ -129,7 +129,8 @@ impl Baseline {
     ) -> impl Iterator<Item = (usize, &'a [(usize, f32)])> + use<'a> {
         let preference = |candidate: usize| {
             let omitted = earlier.iter().rev().take(RECENT).filter(|answer| answer.antecedent == candidate);
-            let locations = omitted.map(|answer| Location::under(passage, options.anaphor, Some(answer.anaphor), answer.anaphor));
+            let locations =
+                omitted.map(|answer| Location::under(passage, options.anaphor, Some(answer.anaphor), answer.anaphor));
             let own = self.prefers(role, Location::of(passage, options.anaphor, candidate));
             locations.map(|location| self.prefers(role, location)).fold(own, f32::max)
         };
@@ -145,7 +146,10 @@ impl Baseline {
             let options = Options::new(passage, anaphor);
             let accepted = |role: Role| -> Vec<usize> {
                 let found = self.search(passage, &options, role, &answers).filter(|_| phrase.takes(role));
-                found.filter(|(_, features)| self.score(role, features) > ACCEPTED).map(|(candidate, _)| candidate).collect()
+                found
+                    .filter(|(_, features)| self.score(role, features) > ACCEPTED)
+                    .map(|(candidate, _)| candidate)
+                    .collect()
             };
             let accepted: Vec<_> = Role::ALL.iter().map(|&role| accepted(role)).collect();
             let best = |matchings: Vec<Matching>| matchings.into_iter().min_by(|a, b| b.score.total_cmp(&a.score));

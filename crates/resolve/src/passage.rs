@@ -9,7 +9,11 @@ use tsugi_analyze::{Dependency, Predicate, Sentence, Structure, SubPos, clause};
 use tsugi_core::{Category, hash};
 
 use crate::{
-    Ending, Exophor, Habits, Knowledge, Named, Role, Shape, Usage, Valence, features::{self, Transition}, gender::Gender, knowledge::Sequels, mix, spelling,
+    Ending, Exophor, Habits, Knowledge, Named, Role, Shape, Usage, Valence,
+    features::{self, Transition},
+    gender::Gender,
+    knowledge::Sequels,
+    mix, spelling,
 };
 
 /// The position of the candidate that means "no antecedent".
@@ -179,7 +183,8 @@ impl Passage {
             let text: CompactString = sentence.words[shape.content.clone()].iter().map(spelling).collect();
             // In 翌朝太郎は, the time is no part of the name.
             let head_word = &sentence.words[shape.head];
-            let is_name = head_word.subpos == SubPos::人名 || head_word.subpos != SubPos::数詞 && head_word.representative_reading.is_empty();
+            let is_name = head_word.subpos == SubPos::人名
+                || head_word.subpos != SubPos::数詞 && head_word.representative_reading.is_empty();
             let apart = |other: &Shape| other.pronoun || is_name && other.categories.contains(Category::Time);
             let joins = |earlier: &Phrase| earlier.shape.ending == Ending::Bare && !apart(&earlier.shape);
             let modifiers = self.phrases[first..].iter().rev().take(COMPOUND_PHRASES - 1);
@@ -199,7 +204,9 @@ impl Passage {
                 parent: head.map(|head| start + head.index),
                 dependency: head.map_or_default(|head| head.dependency),
                 spelling: hash(&text),
-                reading: sentence.words[shape.content.clone()].iter().fold(0, |all, word| mix(all, hash(&word.reading))),
+                reading: sentence.words[shape.content.clone()]
+                    .iter()
+                    .fold(0, |all, word| mix(all, hash(&word.reading))),
                 gender: Gender::of(&sentence.words[shape.content.end - 1]),
                 characters: text.chars().fold(0, |bits, character| bits | 1 << (character as u32 % 127)),
                 named: Named { word: hash(word), compound: hash(whole), vector },

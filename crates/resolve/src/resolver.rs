@@ -60,8 +60,6 @@ impl Worker {
         Passage::new(sentences, &mut self.knowledge)
     }
 
-    /// Temporary.
-    pub fn beliefs(&self) -> &crate::Beliefs { &self.run.beliefs }
     /// The answers for a passage, in the order of their anaphors.
     pub fn resolve(&mut self, passage: &Passage) -> Vec<Answer> {
         let Resolver { layout, weights, features, .. } = &self.resolver;

@@ -23,8 +23,8 @@ use crate::{Progress, Toolkit, Unit};
 
 /// The bytes of text that a thread takes at a time, where documents are short.
 const BATCH: usize = 16 << 10;
-/// The most sentences that are resolved together, beside their context.
-const PASSAGE: usize = 128;
+/// Sentences are resolved together until they have this many phrases, which bounds memory.
+const PASSAGE: usize = 1200;
 
 /// What [`write`] writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
@@ -117,10 +117,10 @@ fn write_part(
     let first = &part.excerpts[0];
     let origin = json::Origin { file: sources[first.source].name(), record: first.record.as_deref() };
     let mut text = String::from(if format == Format::Text && part.follows_document { "\n" } else { "" });
-    let known: usize = part.context.iter().map(Excerpt::sentences).sum();
-    for start in (known..sentences.len()).step_by(PASSAGE) {
-        let range = start.saturating_sub(CONTEXT)..sentences.len().min(start + PASSAGE);
-        let new = start - range.start..range.len();
+    let mut done: usize = part.context.iter().map(Excerpt::sentences).sum();
+    while done < sentences.len() {
+        let range = done.saturating_sub(CONTEXT)..done + passage_length(&sentences[done..]);
+        let new = std::mem::replace(&mut done, range.end) - range.start..range.len();
         let (sentences, places) = (&mut sentences[range.clone()], &places[range]);
         let passage = worker.passage(sentences)?;
         let answers = worker.resolve(&passage);
@@ -136,4 +136,14 @@ fn write_part(
     }
     out.extend_from_slice(text.as_bytes());
     Ok(())
+}
+
+/// How many of these sentences the next passage takes: at least one.
+fn passage_length(sentences: &[Sentence]) -> usize {
+    let mut phrases = 0;
+    let fills = |sentence: &Sentence| {
+        phrases += sentence.phrases.len();
+        phrases >= PASSAGE
+    };
+    sentences.iter().position(fills).map_or(sentences.len(), |last| last + 1)
 }

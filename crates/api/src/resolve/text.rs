@@ -44,7 +44,9 @@ fn insertion<'a>(resolved: &Resolved<'a>, answer: &Answer) -> Option<(usize, [&'
             Some((bytes.start, [name, particle]))
         }
         Kind::Bridging => Some((bytes.start, [name, "の"])),
-        Kind::Coreference if !resolved.sentences[number].text[bytes.clone()].ends_with(name) && !phrase.shape.predicate => {
+        Kind::Coreference
+            if !resolved.sentences[number].text[bytes.clone()].ends_with(name) && !phrase.shape.predicate =>
+        {
             Some((bytes.end, ["＝", name]))
         }
         _ => None,

@@ -112,7 +112,8 @@ impl<'a> Head<'a> {
 
     /// The first word of a definition among those with the highest score.
     fn defined(&self, score: impl Fn(NounId) -> Option<f32>) -> Option<Relation> {
-        let scores = self.defining.iter().filter_map(|&(sense, word)| Some((score(word)?, Relation::Defined { sense, word })));
+        let scores =
+            self.defining.iter().filter_map(|&(sense, word)| Some((score(word)?, Relation::Defined { sense, word })));
         scores.min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, relation)| relation)
     }
 

@@ -23,7 +23,10 @@ impl Collector for GenitiveCollector {
         };
         for genitive in &sentence.structure.genitives {
             emit(&genitive.head, plain(&genitive.modifier))?;
-            emit(&genitive.modifier, in_compound(&genitive.modifier).or_else(|| in_chain(&genitive.modifier, sentence)))?;
+            emit(
+                &genitive.modifier,
+                in_compound(&genitive.modifier).or_else(|| in_chain(&genitive.modifier, sentence)),
+            )?;
         }
         let arguments = sentence.structure.predicates.iter().flat_map(|predicate| &predicate.arguments);
         // The head of a relative clause is met again in its own clause.

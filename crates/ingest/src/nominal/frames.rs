@@ -70,11 +70,11 @@ pub fn build(noun: &str, modifiers: &[(Modifier, u64)], thesaurus: &Thesaurus) -
     let mut frames: Vec<(Option<usize>, Vec<Slot>)> = Vec::new();
     for (relation, group) in obligatory(groups, total) {
         let sense = match relation {
-            Relation::Defined { sense, .. } => Some(sense),
+            Relation::Defined { sense, .. } if group.count > 1 || total < WELL_ATTESTED => Some(sense),
             _ => None,
         };
         let slot = group.into_slot(relation.name(thesaurus));
-        // Only a definition tells senses apart, so any other slot joins the commonest frame.
+        // Only a definition tells senses apart, and a stray example does not. Any other slot joins the commonest frame.
         match frames.iter_mut().find(|(own, _)| sense.is_none() || own.is_none() || *own == sense) {
             Some((own, slots)) => {
                 *own = own.or(sense);
@@ -189,14 +189,15 @@ mod tests {
 
     #[test]
     fn a_compound_counts_only_where_it_is_explained() {
-        let part = |noun: &str, category| (Modifier { noun: noun.into(), categories: only(category), doubtful: true }, 3);
+        let part =
+            |noun: &str, category| (Modifier { noun: noun.into(), categories: only(category), doubtful: true }, 3);
         let frames = build("コーチ", &[part("野球", Category::Abstract), part("女性", Category::Person)], &thesaurus());
         assert_eq!((frames.len(), frames[0].count, frames[0].slots[0].case.as_str()), (1, 3, "[競技]"));
     }
 
     #[test]
     fn a_rare_sense_needs_the_dictionary_on_its_side() {
-        let modifiers = [("机", Category::Artifact, 90), ("預金", Category::Money, 1), ("野球", Category::Abstract, 2)];
+        let modifiers = [("机", Category::Artifact, 90), ("預金", Category::Money, 2), ("野球", Category::Abstract, 2)];
         assert_eq!(frames("引き出し", &modifiers), ["[家具]=机", "[預金]=預金"]);
     }
 

@@ -45,13 +45,14 @@ pub(crate) fn open(context: &Context, sides: &dyn Sides) -> Result<Box<dyn Stage
             return Ok(());
         }
         let mut modifiers = commonest(values)?;
-        for (modifier, _) in modifiers.iter_mut().filter(|(modifier, _)| modifier.doubtful) {
-            // Only the last part of a long compound modifies its head.
+        let may_store = |modifier: &Modifier| modifier.noun.starts_with('〈') || vocabulary.may_store(&modifier.noun);
+        // A compound that is doubtful, or too rare to be shown, counts as its last part.
+        for (modifier, _) in modifiers.iter_mut().filter(|(modifier, _)| modifier.doubtful || !may_store(modifier)) {
             if let Some(id) = thesaurus.noun_or_head(&modifier.noun) {
                 (modifier.noun, modifier.categories) = (thesaurus.name(id).into(), thesaurus.categories(id));
             }
         }
-        modifiers.retain(|(modifier, _)| modifier.noun.starts_with('〈') || vocabulary.may_store(&modifier.noun));
+        modifiers.retain(|(modifier, _)| may_store(modifier));
         let frames = frames::build(noun, &modifiers, &thesaurus);
         if frames.is_empty() { Ok(()) } else { output.emit(FRAMES, key, &postcard::to_stdvec(&frames)?) }
     }))

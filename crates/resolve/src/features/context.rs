@@ -6,11 +6,18 @@ use super::saturate;
 use crate::{Belief, Beliefs, FIRST, NOTHING, Passage, ROLES, Role, beliefs::Salient};
 
 /// How many numbers [`Context::describe`] gives for each candidate.
-pub const CONTEXT_INPUTS: usize = 5 * ROLES + 4 * NEIGHBOURS + 12;
+pub const CONTEXT_INPUTS: usize = 6 * ROLES + 4 * NEIGHBOURS + 7;
 /// How many kinds of neighbour an anaphor has.
 const NEIGHBOURS: usize = 9;
 /// How many phrases away a neighbour or a related event may be.
 const REACH: usize = 24;
+/// What an entry counts for where the text tells its events in the other order.
+const REVERSED: f32 = 0.5;
+
+/// How strongly event knowledge expects a candidate in each role, from the numbers that describe it.
+pub fn expected(inputs: &[f32; CONTEXT_INPUTS]) -> [f32; ROLES] {
+    std::array::from_fn(|role| inputs[role])
+}
 
 /// A link of event knowledge: what fills one role of a nearby predicate tends to fill a role of this one.
 struct Expectation {
@@ -30,7 +37,7 @@ pub struct Context<'a> {
     neighbours: Vec<(usize, usize)>,
     expectations: Vec<Expectation>,
     /// For a noun, how likely it fills each role of its own predicate.
-    position: [f32; ROLES],
+    position: Option<[f32; ROLES]>,
 }
 
 impl<'a> Context<'a> {
@@ -58,7 +65,10 @@ impl<'a> Context<'a> {
 
         let event = if own.event == 0 { own.clause.unwrap_or(anaphor) } else { anaphor };
         let mut expectations = Vec::new();
-        for predicate in before().chain(after()).filter(|&other| other != event && phrases[other].event != 0) {
+        // A noun that is no pronoun says itself what it is.
+        let is_open = event == anaphor || own.shape.pronoun;
+        let events = before().chain(after()).filter(|&other| other != event && phrases[other].event != 0);
+        for predicate in events.take_while(|_| is_open) {
             for (first, second) in [(predicate, event), (event, predicate)] {
                 let sequels = phrases[first].sequels.as_ref();
                 let Some(links) = sequels.and_then(|sequels| sequels.get(&phrases[second].event)) else {
@@ -67,11 +77,12 @@ impl<'a> Context<'a> {
                 for link in Link::all().filter(|link| links[link.index()] > 0.0) {
                     let cases = (link.first() as usize, link.second() as usize);
                     let (its, ours) = if first == predicate { cases } else { (cases.1, cases.0) };
-                    expectations.push(Expectation { predicate, its, ours, probability: links[link.index()] });
+                    let probability = links[link.index()] * if first < second { 1.0 } else { REVERSED };
+                    expectations.push(Expectation { predicate, its, ours, probability });
                 }
             }
         }
-        let position = if event == anaphor { [0.0; ROLES] } else { beliefs.in_entity(event, beliefs.entity(anaphor)) };
+        let position = (event != anaphor).then(|| beliefs.in_entity(event, beliefs.entity(anaphor)));
         Context { beliefs, ahead, anaphor, neighbours, expectations, position }
     }
 
@@ -84,9 +95,9 @@ impl<'a> Context<'a> {
         let beliefs = self.beliefs;
         let entity = beliefs.entity(belief.candidate);
         let mut inputs = [0.0; CONTEXT_INPUTS];
-        let (own, rest) = inputs.split_at_mut(5 * ROLES);
-        let (around, rest) = rest.split_at_mut(4 * NEIGHBOURS);
-        let (events, flags) = rest.split_at_mut(6);
+        let (events, rest) = inputs.split_at_mut(ROLES);
+        let (own, rest) = rest.split_at_mut(5 * ROLES);
+        let (around, flags) = rest.split_at_mut(4 * NEIGHBOURS);
 
         let salience = |all: &[Salient]| {
             let found = all.iter().find(|salient| salient.entity == entity);
@@ -105,21 +116,19 @@ impl<'a> Context<'a> {
             let kept = [Role::Ga, Role::Wo, Role::Ni, Role::Bridging].map(|role| roles[role as usize]);
             around[4 * kind..].iter_mut().zip(kept).for_each(|(input, likely)| *input += likely);
         }
-        if belief.candidate != NOTHING {
-            for expected in &self.expectations {
-                let support = 2.0 * expected.probability * beliefs.in_entity(expected.predicate, entity)[expected.its];
-                if self.position == [0.0; ROLES] {
-                    events[expected.ours] = events[expected.ours].max(support);
-                } else {
-                    events[4] = events[4].max(support * self.position[expected.ours]);
-                }
-            }
+        for expected in self.expectations.iter().filter(|_| belief.candidate != NOTHING) {
+            let support = expected.probability * beliefs.in_entity(expected.predicate, entity)[expected.its];
+            let (role, support) = match self.position {
+                Some(position) => (Role::Coreference as usize, support * position[expected.ours]),
+                None => (expected.ours, support),
+            };
+            events[role] = events[role].max(support);
         }
-        events[5] = f32::from(!self.expectations.is_empty());
         flags[0] = f32::from(entity != belief.candidate);
         flags[1] = f32::from(entity == beliefs.entity(self.anaphor));
         flags[2] = f32::from(entity < FIRST);
-        flags[3..].copy_from_slice(&self.position[..3]);
+        flags[3] = f32::from(!self.expectations.is_empty());
+        flags[4..].copy_from_slice(&self.position.unwrap_or_default()[..3]);
         inputs
     }
 }

@@ -31,11 +31,14 @@ impl<'a> Fit<'a> {
             true => Some((governor.verbal.as_deref()?, own.shape.ending.role().unwrap_or(Role::Ga))),
             false => Some((governor.nominal.as_deref()?, Role::Bridging)),
         });
-        let centre = |valence: Option<&Valence>, role: Role| valence.map_or(Vector::ZERO, |valence| valence.centres[role as usize]);
+        let centre = |valence: Option<&Valence>, role: Role| {
+            valence.map_or(Vector::ZERO, |valence| valence.centres[role as usize])
+        };
         let slot = |role| own.usage().and_then(|usage| usage.slot(role)).map_or(Vector::ZERO, |slot| slot.centre);
         let mut scene = Centroid::default();
         let head = governor.unwrap_or(own);
-        let around = head.children.iter().rev().filter(|&&child| child != anaphor).take(SCENE).map(|&child| &phrases[child]);
+        let around =
+            head.children.iter().rev().filter(|&&child| child != anaphor).take(SCENE).map(|&child| &phrases[child]);
         around.chain([head]).for_each(|phrase| scene.add(&phrase.named.vector, 1.0));
         let verbal = own.verbal.as_deref();
         let probes = [
@@ -74,7 +77,8 @@ impl<'a> Fit<'a> {
             *cosine = 2.0 * probe.cosine(&noun.vector);
         }
         let scale = |count| 2.0 * saturate(count, 8.0);
-        let seen = |valence: &Valence, role: Role| valence.counts(noun).map_or(0.0, |counts| scale(counts[role as usize]));
+        let seen =
+            |valence: &Valence, role: Role| valence.counts(noun).map_or(0.0, |counts| scale(counts[role as usize]));
         if let Some(counts) = own.verbal.as_ref().and_then(|valence| valence.counts(noun)) {
             (0..=Role::To as usize).for_each(|role| rest[role] = scale(counts[role]));
         }

@@ -5,7 +5,7 @@ mod fit;
 mod pair;
 mod phrase;
 
-pub(crate) use context::{CONTEXT_INPUTS, Context};
+pub(crate) use context::{CONTEXT_INPUTS, Context, expected};
 pub(crate) use fit::{Fit, PAIR_INPUTS};
 pub(crate) use pair::{PAIR_ROWS, describe_pair, path};
 pub(crate) use phrase::{PHRASE_INPUTS, Transition, describe_phrase, describe_word, measure_phrase};

@@ -1,13 +1,17 @@
 //! Turns each phrase into a vector that also tells of its neighbours, its main clause and the sentences around it.
 
-use super::{KNOBS, Matrix, Network, Tape, WIDTH, layout::Exchange};
+use super::{Matrix, Network, Tape, WIDTH, layout::Exchange};
 use crate::{FIRST, Passage, features::measure_phrase};
 
 /// The surroundings of a phrase are its sentence and this many on each side.
 const SURROUNDINGS: usize = 2;
+/// How often training leaves out a phrase's word, any other of its features, and a hidden unit.
+const WORD_DROPOUT: f32 = 0.5;
+const FEATURE_DROPOUT: f32 = 0.15;
+const DROPOUT: f32 = 0.23;
 
 impl Network<'_> {
-    /// A row for each phrase.
+    /// A row for each phrase. Training hides the content words of a share of them.
     pub(super) fn encode(self, passage: &Passage, tape: &mut Tape, hidden_words: f32) -> Matrix {
         let mut states = tape.zeros(passage.phrases.len(), WIDTH);
         let mut inputs = Vec::with_capacity(states.rows);
@@ -17,7 +21,7 @@ impl Network<'_> {
             let keys = passage.keys[phrase.keys.clone()].iter().enumerate();
             for (number, &key) in keys.skip(if hidden { phrase.word_keys } else { 0 }) {
                 // The first feature is the word itself. Without it, the network learns to read the word's vector.
-                let rate = if number == 0 { KNOBS[3] } else { KNOBS[0] };
+                let rate = if number == 0 { WORD_DROPOUT } else { FEATURE_DROPOUT };
                 if let Some(row) = self.features.get(key).filter(|_| position < FIRST || !tape.drops(rate)) {
                     tape.term(position, row, 1.0);
                 }
@@ -25,7 +29,7 @@ impl Network<'_> {
         }
         tape.add_terms(self.weights, states, self.layout.tables[1]);
         tape.add_inputs(self.weights, states, inputs.as_flattened(), self.layout.phrase_inputs);
-        tape.rectify(states, KNOBS[1]);
+        tape.rectify(states, DROPOUT);
         for exchange in &self.layout.exchanges {
             states = self.exchange(passage, tape, states, exchange);
         }
@@ -84,7 +88,7 @@ impl Network<'_> {
         text().for_each(|(position, phrase)| tape.term(position, phrase.sentence, 1.0));
         tape.add_terms(weights, out, heard);
 
-        tape.rectify(out, KNOBS[1]);
+        tape.rectify(out, DROPOUT);
         let sum = tape.zeros(states.rows, WIDTH);
         tape.add_rows(weights, sum, states, 0..);
         tape.add_rows(weights, sum, out, 0..);

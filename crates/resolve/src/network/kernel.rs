@@ -55,7 +55,12 @@ fn multiply<S: Simd, const TRANSPOSED: bool>(simd: S, out: &mut [f32], left: &[f
 }
 
 #[inline(always)]
-fn add_rows<S: Simd, const TRANSPOSED: bool, const ROWS: usize>(simd: S, out: &mut [f32], factors: Factors, row: usize) {
+fn add_rows<S: Simd, const TRANSPOSED: bool, const ROWS: usize>(
+    simd: S,
+    out: &mut [f32],
+    factors: Factors,
+    row: usize,
+) {
     let lanes = S::f32s::LEN;
     let mut column = 0;
     // Only processors with the widest vectors have the registers for this tile.
@@ -121,7 +126,8 @@ pub fn add_terms(out: &mut [f32], from: &[f32], terms: impl Iterator<Item = Term
 fn add_terms_with<S: Simd>(simd: S, out: &mut [f32], from: &[f32], terms: impl Iterator<Item = Term>, width: usize) {
     let lanes = S::f32s::LEN;
     for term in terms {
-        let (target, source) = (&mut out[term.to as usize * width..][..width], &from[term.from as usize * width..][..width]);
+        let (target, source) =
+            (&mut out[term.to as usize * width..][..width], &from[term.from as usize * width..][..width]);
         for vector in 0..width / lanes {
             let target = &mut target[vector * lanes..][..lanes];
             let scaled = S::f32s::from_slice(simd, &source[vector * lanes..][..lanes]) * term.weight;
@@ -149,7 +155,8 @@ fn add_elementwise_with<S: Simd>(
         let (first, second) = (&left[first * WIDTH..][..WIDTH], &right[second * WIDTH..][..WIDTH]);
         for vector in 0..WIDTH / lanes {
             let at = vector * lanes..(vector + 1) * lanes;
-            let product = S::f32s::from_slice(simd, &first[at.clone()]) * S::f32s::from_slice(simd, &second[at.clone()]);
+            let product =
+                S::f32s::from_slice(simd, &first[at.clone()]) * S::f32s::from_slice(simd, &second[at.clone()]);
             (S::f32s::from_slice(simd, &target[at.clone()]) + product).store_slice(&mut target[at]);
         }
     }

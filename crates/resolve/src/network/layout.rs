@@ -25,7 +25,7 @@ pub(super) struct Exchange {
 /// Where each matrix of weights lies.
 pub struct Layout {
     pub(super) phrase_inputs: Matrix,
-    pub(super) exchanges: Vec<Exchange>,
+    pub(super) exchanges: [Exchange; 2],
     pub(super) anaphor: Matrix,
     pub(super) candidate: Matrix,
     pub(super) anaphor_gate: Matrix,
@@ -55,7 +55,7 @@ impl Layout {
         };
         let mut layout = Layout {
             phrase_inputs: next(PHRASE_INPUTS, WIDTH),
-            exchanges: (0..super::knob("LAYERS", 2.0) as usize).map(|_| Exchange {
+            exchanges: [(); 2].map(|()| Exchange {
                 bias: next(1, WIDTH),
                 own: next(WIDTH, WIDTH),
                 parent: next(WIDTH, WIDTH),
@@ -66,7 +66,7 @@ impl Layout {
                 surroundings: next(WIDTH, WIDTH),
                 scan_gates: next(WIDTH, WIDTH),
                 scanned: next(WIDTH, WIDTH),
-            }).collect(),
+            }),
             anaphor: next(WIDTH, WIDTH),
             candidate: next(WIDTH, WIDTH),
             anaphor_gate: next(WIDTH, WIDTH),

@@ -29,9 +29,3 @@ pub struct Network<'a> {
     /// The row of each phrase feature.
     pub features: Index<&'a [[u32; 2]]>,
 }
-
-pub fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
-}
-pub static KNOBS: std::sync::LazyLock<[f32; 12]> =
-    std::sync::LazyLock::new(|| [knob("FD", 0.1), knob("ED", 0.2), knob("PD", 0.1), knob("WD", 0.3), knob("KANJI", 1.0), knob("HAB", 1.0), knob("VS", 80.0), knob("SCAN", 1.0), knob("GRID", 1.0), knob("VD", 0.0), knob("SL", 0.005), knob("K11", 1.0)]);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{KNOBS, Matrix, Network, Run, Tape, WIDTH, run::Layers};
+use super::{Matrix, Network, Run, Tape, WIDTH, run::Layers};
 use crate::{
     Belief, NOTHING, Passage, ROLES, candidates,
     features::{Fit, describe_pair, path},
@@ -10,6 +10,10 @@ use crate::{
 
 /// The most candidates of an anaphor that are ranked again.
 pub const SHORTLIST: usize = 9;
+/// A candidate needs this probability in some role to be among them.
+const LIKELY: f32 = 0.005;
+/// How often training leaves out a hidden unit of a pair.
+pub const DROPOUT: f32 = 0.12;
 /// The mentions of this many salient entities are candidates, however far back they are.
 const SALIENT: usize = 4;
 
@@ -35,7 +39,13 @@ impl Network<'_> {
     }
 
     /// Lists the pairs of some phrases in `run.batch`, and scores them.
-    pub(super) fn rank(self, passage: &Passage, phrases: Range<usize>, projections: &Projections, run: &mut Run) -> Layers {
+    pub(super) fn rank(
+        self,
+        passage: &Passage,
+        phrases: Range<usize>,
+        projections: &Projections,
+        run: &mut Run,
+    ) -> Layers {
         let Run { tape, beliefs, batch, inputs, .. } = run;
         let (weights, layout) = (self.weights, self.layout);
         let (mut list, mut pairs) = (Vec::new(), Vec::with_capacity(32 * phrases.len()));
@@ -59,8 +69,12 @@ impl Network<'_> {
         tape.add_rows(weights, hidden, projections.anaphor, pairs.iter().map(|&(anaphor, ..)| anaphor));
         tape.add_rows(weights, hidden, projections.candidate, pairs.iter().map(|&(_, candidate, _)| candidate));
         tape.add_rows(weights, hidden, projections.top, pairs.iter().map(|&(.., top)| top));
-        tape.add_elementwise(hidden, projections.gates, pairs.iter().map(|&(anaphor, candidate, _)| (anaphor, candidate)));
-        tape.rectify(hidden, KNOBS[2]);
+        tape.add_elementwise(
+            hidden,
+            projections.gates,
+            pairs.iter().map(|&(anaphor, candidate, _)| (anaphor, candidate)),
+        );
+        tape.rectify(hidden, DROPOUT);
         Layers { hidden, scores: tape.product(weights, hidden, layout.first_scores) }
     }
 
@@ -70,7 +84,7 @@ impl Network<'_> {
         let (first, mut chosen, mut likely) = (shortlist.beliefs.len(), Vec::new(), Vec::new());
         for rows in &batch.rows {
             let worth = |belief: &Belief| if belief.candidate == NOTHING { f32::MAX } else { belief.highest() };
-            likely.extend(rows.clone().map(|row| (row, worth(&batch.beliefs[row]))).filter(|pair| pair.1 >= KNOBS[10]));
+            likely.extend(rows.clone().map(|row| (row, worth(&batch.beliefs[row]))).filter(|pair| pair.1 >= LIKELY));
             if likely.len() > SHORTLIST {
                 likely.sort_by(|a, b| b.1.total_cmp(&a.1));
                 likely.truncate(SHORTLIST);

@@ -4,10 +4,14 @@
 use std::{iter, ops::Range};
 
 use super::{
-    KNOBS, Matrix, Network, Run, Tape, WIDTH,
+    Matrix, Network, Run, Tape, WIDTH,
+    ranker::DROPOUT,
     run::{Layers, Pairs},
 };
-use crate::{FIRST, NOTHING, Passage, Role, features::Context};
+use crate::{
+    FIRST, NOTHING, Passage, Role,
+    features::{CONTEXT_INPUTS, Context, expected},
+};
 
 /// A third of the hidden layer hears from the clause above, a third from earlier predicates and a third from later ones.
 const DIRECTIONS: usize = 3;
@@ -15,17 +19,29 @@ const DIRECTIONS: usize = 3;
 const HEARD: usize = 3;
 /// How many phrases away they may be.
 const REACH: usize = 24;
+/// What a sure link of event knowledge adds to a score. A tagged corpus meets too few entries to learn this from
+/// nothing, so training only corrects it.
+const TRUST: f32 = 3.0;
 
 impl Network<'_> {
     /// Lists the shortlisted pairs of some phrases in `run.batch`, and returns their new scores.
     ///
     /// `kept` and `messages` have a row for each pair of the shortlist.
-    pub(super) fn review(self, passage: &Passage, phrases: Range<usize>, kept: Layers, messages: Matrix, run: &mut Run) -> Matrix {
+    pub(super) fn review(
+        self,
+        passage: &Passage,
+        phrases: Range<usize>,
+        kept: Layers,
+        messages: Matrix,
+        run: &mut Run,
+    ) -> Matrix {
         let Run { tape, beliefs, batch, shortlist, inputs } = run;
         let (weights, layout) = (self.weights, self.layout);
         let all = shortlist.rows[phrases.start].start..shortlist.rows[phrases.end - 1].end;
         batch.beliefs.extend(&shortlist.beliefs[all.clone()]);
-        batch.rows.extend(shortlist.rows[phrases.clone()].iter().map(|rows| rows.start - all.start..rows.end - all.start));
+        batch
+            .rows
+            .extend(shortlist.rows[phrases.clone()].iter().map(|rows| rows.start - all.start..rows.end - all.start));
         let ahead = beliefs.tally(phrases.start..passage.phrases.len().min(phrases.end + REACH));
         for (anaphor, rows) in phrases.clone().zip(&batch.rows).filter(|(_, rows)| !rows.is_empty()) {
             Context::new(passage, beliefs, &ahead, anaphor).describe(&batch.beliefs[rows.clone()], inputs);
@@ -51,9 +67,12 @@ impl Network<'_> {
         tape.add_rows(weights, heard, layout.review_bias, iter::repeat(0));
         tape.add_rows(weights, second, heard, owners());
 
-        tape.rectify(second, KNOBS[2]);
+        tape.rectify(second, DROPOUT);
         let scores = tape.product(weights, second, layout.second_scores);
         tape.add_rows(weights, scores, kept.scores, all);
+        for (row, inputs) in inputs.as_chunks::<CONTEXT_INPUTS>().0.iter().enumerate() {
+            tape.add_constants(scores, row, &expected(inputs).map(|support| TRUST * support));
+        }
         scores
     }
 }

@@ -149,7 +149,8 @@ fn softmax(scores: &[[f32; SCORES]], open: [f32; ROLES], beliefs: &mut [Belief])
     for belief in beliefs {
         let nothing = f32::from(belief.candidate == NOTHING);
         for role in 0..ROLES {
-            belief.probabilities[role] = belief.probabilities[role] * (open[role] / sums[role]) + nothing * (1.0 - open[role]);
+            belief.probabilities[role] =
+                belief.probabilities[role] * (open[role] / sums[role]) + nothing * (1.0 - open[role]);
         }
     }
 }

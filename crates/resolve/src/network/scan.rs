@@ -23,7 +23,8 @@ fn keep(gate: f32, column: usize) -> (f32, f32) {
 
 /// Fills `out` from `inputs` and `gates`, which all have [`WIDTH`] columns.
 pub fn forward(out: &mut [f32], inputs: &[f32], gates: &[f32]) {
-    let (out, inputs, gates) = (out.as_chunks_mut::<HALF>().0, inputs.as_chunks::<HALF>().0, gates.as_chunks::<HALF>().0);
+    let (out, inputs, gates) =
+        (out.as_chunks_mut::<HALF>().0, inputs.as_chunks::<HALF>().0, gates.as_chunks::<HALF>().0);
     let rows = out.len() / 2;
     vectorized(
         #[inline(always)]

@@ -145,6 +145,11 @@ impl Tape {
         self.add_terms(weights, out, from);
     }
 
+    /// Adds numbers that no weight has a part in to the start of a row.
+    pub(crate) fn add_constants(&mut self, out: Matrix, row: usize, constants: &[f32]) {
+        self.values[out.row(row)].iter_mut().zip(constants).for_each(|(value, constant)| *value += constant);
+    }
+
     /// `out += left × right`, for learned `right`.
     pub(crate) fn add_product(&mut self, weights: &[f32], out: Matrix, left: Matrix, right: Matrix) {
         self.multiply(weights, out, left, right, false);
@@ -262,8 +267,18 @@ impl Tape {
                 Step::Elementwise { out, left, right, ref terms } => {
                     let [after, first, second] = disjoint(slopes, [out, left, right]);
                     let rows = || triples(&self.terms[terms.clone()]);
-                    kernel::add_elementwise(first, after, &self.values[right.range()], rows().map(|[o, l, r]| [l, o, r]));
-                    kernel::add_elementwise(second, after, &self.values[left.range()], rows().map(|[o, l, r]| [r, o, l]));
+                    kernel::add_elementwise(
+                        first,
+                        after,
+                        &self.values[right.range()],
+                        rows().map(|[o, l, r]| [l, o, r]),
+                    );
+                    kernel::add_elementwise(
+                        second,
+                        after,
+                        &self.values[left.range()],
+                        rows().map(|[o, l, r]| [r, o, l]),
+                    );
                 }
                 Step::Scan { out, inputs, gates } => {
                     let matrices = [out, inputs, gates];

@@ -15,7 +15,9 @@ pub fn fit(examples: &[Example]) -> Baseline {
     let mut tagged: Vec<_> = (0..).zip(examples).collect();
     tagged.sort_by_key(|&(number, _)| mix(1, number));
     let anaphors = || {
-        tagged.iter().flat_map(|&(_, example)| (FIRST..example.passage.phrases.len()).map(move |anaphor| (example, anaphor)))
+        tagged
+            .iter()
+            .flat_map(|&(_, example)| (FIRST..example.passage.phrases.len()).map(move |anaphor| (example, anaphor)))
     };
     let mut baseline = Baseline { preference: preference(anaphors()), weights: vec![0.0; ROLES * FEATURES] };
 

@@ -48,8 +48,6 @@ pub fn evaluate(sources: &[Source], model: &Model, bases: Vec<KnowledgeBase>, an
         let passage = worker.passage(sentences)?;
         let mut example = Example::tagged(sentences, passage);
         report.resolver.add(sentences, &example, &worker.resolve(&example.passage));
-        super::score::dump(sentences, &example, worker.beliefs());
-        if tsugi_resolve::network::knob("QUICK", 0.0) > 0.0 { return Ok(()); }
         report.paper.add(sentences, &example, &baseline.resolve(&example.passage));
 
         let mut parsed = vec![Sentence::default(); sentences.len()];

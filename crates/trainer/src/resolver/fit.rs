@@ -1,16 +1,38 @@
 //! Fits the network, in passes over shuffled examples. One thread does it, so the result is always the same.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, iter};
 
 use tsugi_resolve::{
     Index, mix,
-    network::{Layout, Network, Noise, Run, SCORES, knob},
+    network::{Layout, Network, Noise, Run, SCORES},
 };
 
 use super::{example::Example, loss, optimizer::Optimizer};
 
 /// A phrase feature needs this many occurrences to have weights.
 const FEWEST: usize = 5;
+/// The weights are updated after this many phrases.
+const BATCH: usize = 800;
+
+/// How an example is taught.
+struct Lesson {
+    /// How often each pass has it.
+    repeats: usize,
+    /// What its answers count for.
+    weight: f32,
+    /// The share of its content words that are hidden, so that it is not learned by heart.
+    hidden_words: f32,
+}
+
+impl Lesson {
+    fn of(example: &Example) -> Lesson {
+        match example.asides {
+            Some(_) => Lesson { repeats: 1, weight: 1.0, hidden_words: 0.06 },
+            // A pronoun problem has one answer, which the hundred of a tagged passage would drown.
+            None => Lesson { repeats: 2, weight: 8.0, hidden_words: 0.3 },
+        }
+    }
+}
 
 /// The features that have weights, and the weights.
 pub struct Fitted {
@@ -25,17 +47,18 @@ pub fn fit(examples: &[Example], epochs: usize, mut report: impl FnMut(usize, f3
     let mut optimizer = Optimizer::new(&layout);
     let mut run = Run::default();
     let (mut slopes, mut seeds) = (Vec::new(), Vec::new());
-    let phrases: usize = examples.iter().map(|example| example.passage.phrases.len()).sum();
+    let lessons = examples.iter().flat_map(|example| iter::repeat_n(example, Lesson::of(example).repeats));
+    let lessons: Vec<&Example> = lessons.collect();
+    let phrases: usize = lessons.iter().map(|example| example.passage.phrases.len()).sum();
     // A small corpus still gets some updates in each pass.
-    let batch = (knob("BATCH", 500.0) as usize).min(phrases / 20);
-    let (tagged, problem) = ((1.0, knob("VD", 0.03)), (knob("PW", 2.0), knob("PV", 0.7)));
+    let batch = BATCH.min(phrases / 20);
     let (mut done, mut updated) = (0, 0);
     for epoch in 1..=epochs {
-        let mut order: Vec<usize> = (0..examples.len()).collect();
+        let mut order: Vec<usize> = (0..lessons.len()).collect();
         order.sort_by_cached_key(|&index| mix(epoch as u64, index as u64));
         let mut loss = 0.0f64;
-        for example in order.into_iter().map(|index| &examples[index]) {
-            let (weight, hidden_words) = if example.asides.is_some() { tagged } else { problem };
+        for example in order.into_iter().map(|index| lessons[index]) {
+            let Lesson { weight, hidden_words, .. } = Lesson::of(example);
             let noise = Noise { seed: mix(epoch as u64, done as u64) as u32, hidden_words };
             let network = Network { layout: &layout, weights: optimizer.weights(), features: features.view() };
             network.run(&example.passage, &mut run, Some(noise), &mut |ranking| {

@@ -96,7 +96,7 @@ pub fn truths(sentences: &[Sentence], passage: &Passage) -> Vec<[Truth; ROLES]> 
                 firm.extend((rel.kind == role.name()).then_some(node.position()).filter(in_reach));
                 match node {
                     Node::Phrase(_) => accepted.extend(entities.loosely(&node)),
-                    Node::Exophor(position, _) => accepted.extend([position]),
+                    Node::Exophor(..) => accepted.extend(entities.same(&node).iter().map(Node::position)),
                 }
             }
             let accepted: Vec<_> = accepted.into_iter().filter(in_reach).collect();
@@ -143,7 +143,11 @@ pub fn asides(sentences: &[Sentence], passage: &Passage) -> Vec<Aside> {
                 kind if Role::ALL.iter().any(|&role| counts_as(kind, role)) => continue,
                 _ => 7,
             };
-            asides.extend(target(sentences, passage, anaphor, rel).map(|node| Aside { anaphor, antecedent: node.position(), kind }));
+            asides.extend(target(sentences, passage, anaphor, rel).map(|node| Aside {
+                anaphor,
+                antecedent: node.position(),
+                kind,
+            }));
         }
     }
     asides.sort_unstable();
@@ -159,7 +163,8 @@ fn target(sentences: &[Sentence], passage: &Passage, anaphor: usize, rel: &Rel) 
     let Some(place) = &rel.phrase else { return exophor(&rel.target, anaphor) };
     let own = passage.phrases[anaphor].sentence;
     let named = |sentence: &Sentence| sentence.id == place.sentence;
-    let number = if place.sentence.is_empty() || named(&sentences[own]) { own } else { sentences.iter().position(named)? };
+    let number =
+        if place.sentence.is_empty() || named(&sentences[own]) { own } else { sentences.iter().position(named)? };
     passage.sentences[number].clone().nth(place.index).map(Node::Phrase)
 }
 

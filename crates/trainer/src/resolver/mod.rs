@@ -54,7 +54,7 @@ pub fn train(training: Training, analyzer: &Analyzer, report: impl FnMut(usize, 
         examples.push(Example::tagged(sentences, passage));
         Ok(())
     })?;
-    baseline::fit(if tsugi_resolve::network::knob("BASE", 1.0) > 0.0 { &examples } else { &[] }).write(&mut writer);
+    baseline::fit(&examples).write(&mut writer);
     for source in training.pronouns {
         examples.extend(pronouns::read(source, &mut analyzer.worker(), &mut knowledge)?);
     }

@@ -4,12 +4,20 @@ use std::{mem, ops::Range};
 
 use tsugi_resolve::{
     mix,
-    network::{Layout, Matrix, Tape, WIDTH, add_product, add_transposed_product, knob, vectorized},
+    network::{Layout, Matrix, Tape, WIDTH, add_product, add_transposed_product, vectorized},
 };
 
+/// The highest rate of learning.
+const RATE: f32 = 0.005;
 /// The rate rises over this many steps, and falls to zero by the end.
 const WARM_UP: f32 = 50.0;
 const MOMENTUM: f32 = 0.9;
+const DECAY: f32 = 0.2;
+/// The root mean square of an orthogonalised step, at a rate of 1.
+const MUON_STEP: f32 = 0.4;
+/// The rows of the tables are many and each is seldom read, so they learn more slowly and decay faster.
+const TABLE_RATE: f32 = 0.6;
+const TABLE_DECAY: f32 = 0.8;
 
 /// The weights, and what is remembered of their gradients.
 pub struct Optimizer<'a> {
@@ -56,33 +64,32 @@ impl<'a> Optimizer<'a> {
     /// One update, when this share of the training is done.
     pub fn step(&mut self, progress: f32) {
         self.steps += 1.0;
-        let rate = knob("LR", 0.005) * (self.steps / WARM_UP).min(1.0) * (1.0 - progress);
-        let (decay, table_rate, table_decay) = (knob("DECAY", 0.05), knob("TLR", 1.0), knob("TDECAY", 0.05));
+        let rate = RATE * (self.steps / WARM_UP).min(1.0) * (1.0 - progress);
         for &factor in &self.layout.factors {
             if factor.rows >= WIDTH / 2 && factor.columns == WIDTH {
-                self.muon(factor, rate, decay);
+                self.muon(factor, rate);
             } else {
-                self.adam(factor.range(), rate, decay);
+                self.adam(factor.range(), rate, DECAY);
             }
         }
         for row in 0..self.touched.len() {
             if mem::take(&mut self.touched[row]) {
-                self.adam(self.layout.tables[0].row(row), rate * table_rate, table_decay);
+                self.adam(self.layout.tables[0].row(row), rate * TABLE_RATE, TABLE_DECAY);
             }
         }
         self.transpose();
     }
 
-    fn muon(&mut self, factor: Matrix, rate: f32, decay: f32) {
+    fn muon(&mut self, factor: Matrix, rate: f32) {
         let moments = self.mean[factor.range()].iter_mut().zip(&mut self.gradient[factor.range()]);
         let direction = moments.map(|(mean, gradient)| {
             *mean = MOMENTUM * *mean + *gradient + 1e-15;
             MOMENTUM * *mean + mem::take(gradient)
         });
         let changes = orthogonalize(direction.collect());
-        let scale = knob("MUON", 0.4) * (WIDTH as f32).sqrt();
+        let scale = MUON_STEP * (WIDTH as f32).sqrt();
         for (weight, change) in self.weights[factor.range()].iter_mut().zip(changes) {
-            *weight -= rate * (scale * change + decay * *weight);
+            *weight -= rate * (scale * change + DECAY * *weight);
         }
     }
 

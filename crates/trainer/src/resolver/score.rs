@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer, ser::SerializeStruct};
 use tsugi_analyze::{Pos, Sentence, SubPos, Word};
-use tsugi_resolve::{Answer, FIRST, Passage, Role};
+use tsugi_resolve::{Answer, FIRST, Kind, Passage, Role};
 
 use super::example::Example;
 
@@ -52,13 +52,19 @@ impl Scores {
     /// Counts the answers for one passage.
     pub(super) fn add(&mut self, sentences: &[Sentence], example: &Example, answers: &[Answer]) {
         let Example { passage, truths, .. } = example;
+        let mut entities: Vec<usize> = (0..passage.phrases.len()).collect();
+        for answer in answers.iter().filter(|answer| answer.kind == Kind::Coreference) {
+            entities[answer.anaphor] = entities[answer.antecedent];
+        }
         for anaphor in FIRST..passage.phrases.len() {
             let own = &answers[answers.partition_point(|answer| answer.anaphor < anaphor)..];
             let own = || own.iter().take_while(|answer| answer.anaphor == anaphor);
             for role in scored_roles(words(sentences, passage, anaphor)) {
                 let truth = &truths[anaphor][role as usize];
                 let given = own().find(|answer| answer.relation == role.name()).map(|answer| answer.antecedent);
-                let right = given.filter(|given| truth.accepted.contains(given));
+                // A coreference is right if any earlier mention of the chain that it joins is.
+                let in_chain = |other: &usize| role == Role::Coreference && entities[*other] == entities[anaphor];
+                let right = given.filter(|given| truth.accepted.iter().any(|other| other == given || in_chain(other)));
                 let mut count = |antecedent: Option<usize>, field: fn(&mut Counts) -> &mut u64| {
                     let task = antecedent.and_then(|other| self.task(sentences, passage, anaphor, role, other));
                     task.into_iter().for_each(|counts| *field(counts) += 1);
@@ -106,25 +112,4 @@ fn scored_roles(words: &[Word]) -> impl Iterator<Item = Role> {
     let cases = [Role::Ga, Role::Wo, Role::Ni, Role::OuterGa].map(|role| (role, predicate));
     let roles = cases.into_iter().chain([(Role::Bridging, bridges), (Role::Coreference, nominal)]);
     roles.filter_map(|(role, scored)| scored.then_some(role))
-}
-
-pub fn dump(sentences: &[Sentence], example: &Example, beliefs: &tsugi_resolve::Beliefs) {
-    if tsugi_resolve::network::knob("QUICK", 0.0) == 0.0 { return; }
-    let Example { passage, truths, .. } = example;
-    let mut texts: Vec<String> = ["-", "著者", "読者", "人", "物"].map(String::from).into();
-    for s in sentences { for p in &s.phrases { texts.push(s.words_of(p).iter().map(|w| s.surface(w)).collect()); } }
-    let mut rows = Vec::new();
-    for anaphor in FIRST..passage.phrases.len() {
-        let mut list = Vec::new();
-        tsugi_resolve::candidates(passage, anaphor, std::iter::empty(), &mut list);
-        for role in scored_roles(words(sentences, passage, anaphor)) {
-            let truth = &truths[anaphor][role as usize];
-            let kind = |other: usize| { let mut s = Scores::default(); if let Some(c) = s.task(sentences, passage, anaphor, role, other) { c.right = 1 }
-                [s.case_analysis, s.zero, s.bridging, s.coreference].iter().position(|c| c.right == 1).unwrap_or(4) };
-            let b: Vec<_> = beliefs.of(anaphor).iter().filter(|b| b.probabilities[role as usize] > 0.001).map(|b| (b.candidate, b.probabilities[role as usize], beliefs.entity(b.candidate), kind(b.candidate))).collect();
-            rows.push(serde_json::json!([anaphor, role.name(), truth.required, truth.required.map(kind), truth.accepted, truth.taught, b, truth.taught.iter().any(|t| list.contains(t)) && passage.phrases[anaphor].takes(role)]));
-        }
-    }
-    let parents: Vec<_> = passage.phrases.iter().map(|p| p.parent).collect();
-    eprintln!("{}", serde_json::json!([texts, parents, rows]));
 }

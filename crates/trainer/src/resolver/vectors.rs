@@ -74,11 +74,13 @@ impl Observations {
         for (index, (shape, &word)) in shapes.iter().zip(&words).enumerate() {
             let start = self.contexts.len();
             let children = || (0..index).rev().take(RECENT).filter(|&child| parent(child) == Some(index));
-            let dependency = |side, below: usize, other: usize| mix(mix(side, shapes[below].ending as u64), words[other]);
+            let dependency =
+                |side, below: usize, other: usize| mix(mix(side, shapes[below].ending as u64), words[other]);
             self.contexts.push(mix(1, shape.tail));
             self.contexts.extend(parent(index).map(|parent| dependency(2, index, parent)));
             self.contexts.extend(children().map(|child| dependency(3, child, child)));
-            self.contexts.extend(words[..index].iter().rev().take(WINDOW).chain(words[index + 1..].iter().take(WINDOW)));
+            self.contexts
+                .extend(words[..index].iter().rev().take(WINDOW).chain(words[index + 1..].iter().take(WINDOW)));
 
             let has = |ending| children().any(|child| shapes[child].ending == ending && !shapes[child].pronoun);
             let habits = [

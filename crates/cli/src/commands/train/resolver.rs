@@ -29,7 +29,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     pronouns: Vec<PathBuf>,
     /// The number of passes over the data
-    #[arg(long, value_name = "N", default_value = "10")]
+    #[arg(long, value_name = "N", default_value = "14")]
     epochs: NonZeroUsize,
     #[command(flatten)]
     input: InputOptions,
