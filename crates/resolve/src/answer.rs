@@ -38,7 +38,7 @@ impl Kind {
     fn threshold(self, anaphor: &Shape) -> f32 {
         match self {
             Kind::Overt | Kind::Hidden => 0.45,
-            Kind::Zero => 0.27,
+            Kind::Zero => 0.26,
             Kind::Bridging => 0.3,
             Kind::Coreference if anaphor.pronoun => 0.3,
             // A wrong link also spoils the chains that it joins.

@@ -7,6 +7,7 @@
 mod answer;
 mod beliefs;
 mod candidates;
+pub mod continuity;
 mod features;
 mod gender;
 mod index;

@@ -23,7 +23,8 @@ const OBLIGATORY: f32 = 0.15;
 const SIMILAR: f32 = 0.05;
 /// The classifier accepts a score above this: a probability of about 0.3.
 const ACCEPTED: f32 = -0.85;
-
+/// For an argument, about 0.15 is enough, since its frame already says that there is one.
+const ACCEPTED_ARGUMENT: f32 = -1.7;
 /// How many of the latest answers can give a candidate a second location.
 const RECENT: usize = 32;
 
@@ -145,9 +146,10 @@ impl Baseline {
         for (anaphor, phrase) in passage.phrases.iter().enumerate().skip(FIRST) {
             let options = Options::new(passage, anaphor);
             let accepted = |role: Role| -> Vec<usize> {
+                let needed = if role.case().is_some() { ACCEPTED_ARGUMENT } else { ACCEPTED };
                 let found = self.search(passage, &options, role, &answers).filter(|_| phrase.takes(role));
                 found
-                    .filter(|(_, features)| self.score(role, features) > ACCEPTED)
+                    .filter(|(_, features)| self.score(role, features) > needed)
                     .map(|(candidate, _)| candidate)
                     .collect()
             };

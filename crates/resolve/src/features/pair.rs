@@ -4,7 +4,7 @@ use strum::EnumCount;
 use tsugi_analyze::Dependency;
 
 use super::bucket;
-use crate::{Ending, FIRST, Location, Passage, Phrase, mix};
+use crate::{Ending, FIRST, Location, Passage, Phrase, continuity::situation, mix};
 
 /// How many rows the features share.
 pub const PAIR_ROWS: usize = 2048;
@@ -111,21 +111,13 @@ pub fn describe_pair(passage: &Passage, anaphor: usize, candidate: usize, path: 
 }
 
 /// How a pronoun and its candidate are marked, and how the pronoun's sentence follows on. Below 48.
-///
-/// 彼は tends to keep the topic, and 彼が in an explanation to turn to the other party.
 fn continuity(own: &Phrase, other: &Phrase) -> usize {
-    let pronoun = match own.shape.ending {
-        Ending::Wa => 0,
-        Ending::Ga => 1,
-        Ending::No => 2,
-        _ => 3,
-    };
     let noun = match other.shape.ending {
         _ if other.shape.ending.leads() => 0,
         Ending::Bare => 1,
         _ => 2,
     };
-    (pronoun * 3 + noun) * 4 + own.transition as usize
+    situation(own) * 3 + noun
 }
 
 /// How alike two phrases are spelled, from 0 for not at all to 7 for the same compound.

@@ -1,7 +1,10 @@
 //! The network's weights, as matrices in one array.
 
 use super::Matrix;
-use crate::features::{CONTEXT_INPUTS, PAIR_INPUTS, PAIR_ROWS, PHRASE_INPUTS};
+use crate::{
+    continuity::SITUATIONS,
+    features::{CONTEXT_INPUTS, PAIR_INPUTS, PAIR_ROWS, PHRASE_INPUTS},
+};
 
 /// The width of every hidden layer.
 pub const WIDTH: usize = 96;
@@ -39,6 +42,8 @@ pub struct Layout {
     pub(super) review_neighbours: Matrix,
     pub(super) review_rivals: Matrix,
     pub(super) second_scores: Matrix,
+    /// For each situation of a pronoun, what a topic gains and another noun loses. It is counted, and has no gradient.
+    pub continuity: Matrix,
     /// The matrices that are factors of products, and their biases. They come first.
     pub factors: Vec<Matrix>,
     /// The tables from which rows are summed: that of pair features, and that of hashed phrase features.
@@ -80,6 +85,7 @@ impl Layout {
             review_neighbours: next(WIDTH, WIDTH),
             review_rivals: next(WIDTH, WIDTH),
             second_scores: next(WIDTH, SCORES),
+            continuity: next(1, SITUATIONS),
             tables: [next(PAIR_ROWS, WIDTH), next(features, WIDTH)],
             factors: Vec::new(),
         };

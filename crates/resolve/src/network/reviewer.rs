@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     FIRST, NOTHING, Passage, Role,
+    continuity::{keeps_topic, situation},
     features::{CONTEXT_INPUTS, Context, expected},
 };
 
@@ -50,7 +51,7 @@ impl Network<'_> {
         let second = tape.product(weights, first, layout.review);
         tape.add_inputs(weights, second, inputs, layout.review_inputs);
 
-        for (anaphor, rows) in phrases.zip(&batch.rows).filter(|(_, rows)| !rows.is_empty()) {
+        for (anaphor, rows) in phrases.clone().zip(&batch.rows).filter(|(_, rows)| !rows.is_empty()) {
             hear_neighbours(passage, anaphor, shortlist, rows.start, tape);
         }
         tape.add_terms(weights, second.cut(DIRECTIONS), messages.cut(DIRECTIONS));
@@ -70,8 +71,13 @@ impl Network<'_> {
         tape.rectify(second, DROPOUT);
         let scores = tape.product(weights, second, layout.second_scores);
         tape.add_rows(weights, scores, kept.scores, all);
-        for (row, inputs) in inputs.as_chunks::<CONTEXT_INPUTS>().0.iter().enumerate() {
-            tape.add_constants(scores, row, &expected(inputs).map(|support| TRUST * support));
+        for (row, (inputs, owner)) in inputs.as_chunks::<CONTEXT_INPUTS>().0.iter().zip(owners()).enumerate() {
+            let (anaphor, mut priors) = (phrases.start + owner, expected(inputs).map(|support| TRUST * support));
+            if let Some(keeps) = keeps_topic(passage, anaphor, batch.beliefs[row].candidate) {
+                let odds = weights[layout.continuity.range()][situation(&passage.phrases[anaphor])];
+                priors[Role::Coreference as usize] += if keeps { odds } else { -odds };
+            }
+            tape.add_constants(scores, row, &priors);
         }
         scores
     }

@@ -37,6 +37,7 @@ impl Lesson {
 /// The features that have weights, and the weights.
 pub struct Fitted {
     pub features: Index<Vec<[u32; 2]>>,
+    pub layout: Layout,
     pub weights: Vec<f32>,
 }
 
@@ -78,7 +79,7 @@ pub fn fit(examples: &[Example], epochs: usize, mut report: impl FnMut(usize, f3
     }
     // Weights with few digits compress well, and answer the same.
     let weights = optimizer.weights().iter().map(|weight| libm::roundf(weight * 128.0) / 128.0 + 0.0).collect();
-    Fitted { features, weights }
+    Fitted { features, layout, weights }
 }
 
 fn common_features(examples: &[Example]) -> Vec<u64> {

@@ -90,19 +90,23 @@ pub fn truths(sentences: &[Sentence], passage: &Passage) -> Vec<[Truth; ROLES]> 
         for &role in &Role::ALL[..Role::Coreference as usize] {
             // なし makes the tags before it optional, and the scorer then wants no answer.
             let optional = phrase.rels.iter().rposition(|rel| rel.kind == role.name() && rel.target == "なし");
-            let (mut firm, mut accepted) = (Vec::new(), BTreeSet::new());
+            let (mut firm, mut named, mut mentions) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
             for rel in phrase.rels[optional.unwrap_or(0)..].iter().filter(|rel| counts_as(&rel.kind, role)) {
                 let Some(node) = target(anaphor, rel) else { continue };
                 firm.extend((rel.kind == role.name()).then_some(node.position()).filter(in_reach));
                 match node {
-                    Node::Phrase(_) => accepted.extend(entities.loosely(&node)),
-                    Node::Exophor(..) => accepted.extend(entities.same(&node).iter().map(Node::position)),
+                    Node::Phrase(_) => named.extend(entities.loosely(&node)),
+                    // 私 is accepted for the author, but teaching it would split the author's probability.
+                    Node::Exophor(position, _) => {
+                        named.insert(position);
+                        mentions.extend(entities.same(&node).iter().map(Node::position));
+                    }
                 }
             }
-            let accepted: Vec<_> = accepted.into_iter().filter(in_reach).collect();
-            let adjoining: Vec<_> = accepted.iter().copied().filter(|&other| passage.adjoin(anaphor, other)).collect();
-            let taught = [&adjoining, &accepted].into_iter().find(|list| !list.is_empty()).cloned();
-            let taught = taught.unwrap_or_else(|| vec![NOTHING]);
+            let accepted = named.union(&mentions).copied().filter(in_reach).collect();
+            let named: Vec<_> = named.into_iter().filter(in_reach).collect();
+            let adjoining: Vec<_> = named.iter().copied().filter(|&other| passage.adjoin(anaphor, other)).collect();
+            let taught = [adjoining, named].into_iter().find(|list| !list.is_empty()).unwrap_or_else(|| vec![NOTHING]);
             truths[anaphor][role as usize] = Truth { required: firm.first().copied(), accepted, taught };
         }
         let node = Node::Phrase(anaphor);

@@ -55,10 +55,12 @@ pub fn train(training: Training, analyzer: &Analyzer, report: impl FnMut(usize, 
         Ok(())
     })?;
     baseline::fit(&examples).write(&mut writer);
+    let tagged = examples.len();
     for source in training.pronouns {
         examples.extend(pronouns::read(source, &mut analyzer.worker(), &mut knowledge)?);
     }
-    let fitted = fit::fit(&examples, training.epochs, report);
+    let mut fitted = fit::fit(&examples, training.epochs, report);
+    fitted.weights[fitted.layout.continuity.range()].copy_from_slice(&pronouns::continuity(&examples[tagged..]));
     writer.add("features.index", fitted.features.slots());
     writer.add("weights", &fitted.weights);
     Ok(writer.finish())

@@ -3,11 +3,19 @@
 use anyhow::Result;
 use tsugi_analyze::{Sentence, analyzer::Worker, format};
 use tsugi_input::Source;
-use tsugi_resolve::{FIRST, Knowledge, Passage, ROLES, Role};
+use tsugi_resolve::{
+    FIRST, Knowledge, Passage, ROLES, Role,
+    continuity::{SITUATIONS, keeps_topic, situation},
+};
 
 use super::{example::Example, gold::Truth};
 
-/// Reads problems of five lines: text, pronoun, candidates, answer and a blank, each in the second tab-separated column.
+/// Each situation is taken to have had this many answers of either kind.
+const PRIOR: f32 = 10.0;
+/// The network is too sure of its pronouns, so counted log odds weigh this much more than its own.
+const EMPHASIS: f32 = 2.5;
+
+/// Reads problems of five lines: text, pronoun, candidates, answer and a blank, each after the first tab.
 ///
 /// One whose pronoun or answer cannot be found in its text is left out.
 pub fn read(source: &Source, parser: &mut Worker, knowledge: &mut Knowledge) -> Result<Vec<Example>> {
@@ -54,4 +62,18 @@ fn example(sentences: &[Sentence], passage: Passage, pronoun: &str, answer: &str
     truths[anaphor][Role::Coreference as usize] =
         Truth { required: Some(*taught.first()?), accepted: taught.clone(), taught };
     Some(Example { passage, truths, asides: None })
+}
+
+/// For each situation of a pronoun, what a topic gains and another noun loses. With no problems, that is nothing.
+pub fn continuity(problems: &[Example]) -> [f32; SITUATIONS] {
+    let mut counts = [[PRIOR; 2]; SITUATIONS];
+    for Example { passage, truths, .. } in problems {
+        for (anaphor, truths) in truths.iter().enumerate() {
+            let answers = truths[Role::Coreference as usize].taught.iter();
+            if let Some(keeps) = answers.filter_map(|&answer| keeps_topic(passage, anaphor, answer)).max() {
+                counts[situation(&passage.phrases[anaphor])][usize::from(keeps)] += 1.0;
+            }
+        }
+    }
+    counts.map(|[turns, keeps]| EMPHASIS / 2.0 * libm::logf(keeps / turns))
 }
