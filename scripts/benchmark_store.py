@@ -147,12 +147,12 @@ def main() -> int:
         with closing(sqlite3.connect(path)) as database:
             events = [first for (first,) in database.execute("SELECT DISTINCT first FROM entries ORDER BY first")]
         setting = Setting(kb, path, random.Random(1).choices(events, k=args.queries), args.runs)
-        print(f"{'':16}{'tsugi':>10}{'SQLite':>10}{'ratio':>8}{'target':>8}")
+        print("| Measure | tsugi | SQLite | Ratio | Target |\n|---|--:|--:|--:|--:|")
         for measure, (unit, target) in MEASURES.items():
             if not args.only or measure.__name__ in args.only:
                 ours, theirs = measure(setting)
                 missed |= ours / theirs > target
-                print(f"{measure.__name__ + ', ' + unit:16}{ours:10.3f}{theirs:10.3f}{ours / theirs:8.2f}{target:8}")
+                print(f"| `{measure.__name__}`, {unit} | {ours:.3g} | {theirs:.3g} | {ours / theirs:.2f} | {target} |")
     return int(missed)
 
 

@@ -73,13 +73,18 @@ def score(contests: list[Contest], command: list[str]) -> dict[Pair, Scored]:
     return {pair: Scored(record["score"], record["evidence"]) for pair, record in zip(pairs, records, strict=True)}
 
 
+def shares_won(contests: list[Contest], margins: list[float]) -> dict[str, float]:
+    """The share of each task's contests that are won. A tie counts half."""
+    points: dict[str, list[float]] = {}
+    for contest, margin in zip(contests, margins, strict=True):
+        points.setdefault(contest.task, []).append((1 + (margin > 0) - (margin < 0)) / 2)
+    return {task: sum(own) / len(own) for task, own in points.items()}
+
+
 def report(title: str, contests: list[Contest], margins: list[float]) -> None:
-    """Prints the share of contests won. A tie counts half."""
     print(title)
-    for task in sorted({contest.task for contest in contests}):
-        own = [margin for contest, margin in zip(contests, margins, strict=True) if contest.task == task]
-        won = sum(margin > 0 for margin in own) + sum(margin == 0 for margin in own) / 2
-        print(f"  {task:9} {won / len(own):.3f} of {len(own)}")
+    for task, share in sorted(shares_won(contests, margins).items()):
+        print(f"  {task:9} {share:.3f}")
 
 
 def fit(contests: list[Contest], scores: dict[Pair, Scored]) -> None:
@@ -87,7 +92,9 @@ def fit(contests: list[Contest], scores: dict[Pair, Scored]) -> None:
     import numpy as np
 
     names = list(scores[contests[0].right].evidence)
-    x = np.array([[scores[c.right].evidence[name] - scores[c.wrong].evidence[name] for name in names] for c in contests])
+    x = np.array(
+        [[scores[c.right].evidence[name] - scores[c.wrong].evidence[name] for name in names] for c in contests]
+    )
     scale = np.sqrt((x**2).mean(axis=0)) + 1e-9
     x /= scale
     tasks = [contest.task for contest in contests]

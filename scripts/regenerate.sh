@@ -2,7 +2,7 @@
 # Makes the models and the starter of kb/ from public data. docs/training.md describes the data and the steps.
 set -euo pipefail
 
-STEPS=(parser thesaurus frames shared starter resolver)
+STEPS=(parser thesaurus filter frames shared starter resolver)
 
 usage() {
     cat >&2 <<USAGE
@@ -58,6 +58,7 @@ if $licensed; then
 fi
 
 parser() {
+    rm -rf "$parts/work"
     "$TSUGI" train parser "${treebanks[@]}" --lexicon "${JUMAN:-/usr/share/mecab/dic/juman}" \
         "${modern[@]/#/--text=}" "${dated[@]/#/--dated-text=}" -o "$parts/parser.model"
     pack parser.model
@@ -69,8 +70,13 @@ thesaurus() {
     pack thesaurus.model
 }
 
+filter() {
+    "$TSUGI" ingest "$data/text" --work "$parts/work"
+    "$TSUGI" train filter "$root/kb/labels/graded.tsv" --work "$parts/work" -o "$parts/filter.model"
+    pack filter.model
+}
+
 frames() {
-    rm -rf "$parts/work"
     "$TSUGI" ingest "$data/text" --work "$parts/work"
     "$TSUGI" seal --work "$parts/work" --no-examples -o "$parts/frames.tsugi"
 }

@@ -1,5 +1,5 @@
 //! The JUMAN tag set. Each tag converts to and from its name there.
-#![expect(missing_docs, uncommon_codepoints, reason = "the variants are the tag set's own names")]
+#![expect(missing_docs, reason = "the variants are the tag set's own names")]
 
 use strum::{EnumString, FromRepr, IntoStaticStr, VariantArray};
 
@@ -126,7 +126,8 @@ pub enum Form {
     タ系省略推量形,
     タ系連用タリ形,
     タ系連用チャ形,
-    タ系連用チャ形２,
+    #[strum(serialize = "タ系連用チャ形２")]
+    タ系連用チャ形2,
     タ系連用テ形,
     ダ列タ形,
     ダ列タ系推量形,
@@ -193,6 +194,7 @@ pub enum Form {
     音便基本形,
     音便推量形,
     音便条件形,
-    音便条件形２,
+    #[strum(serialize = "音便条件形２")]
+    音便条件形2,
     音便省略推量形,
 }

@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
+use same_file::Handle;
 
 /// Checks before a job starts that it can write `output`, and that this is none of the files that it reads.
 /// Returns the file to write, which differs from `output` where that is a symbolic link.
@@ -27,7 +28,9 @@ pub fn check_output(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<P
         bail!("{name} exists and is not an ordinary file: give the name of a file to write");
     }
     let output = fs::canonicalize(output).with_context(|| name.to_string())?;
-    if inputs.into_iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == output)) {
+    let is_input = |input: &Path| input.is_file() && same_file::is_same_file(input, &output).unwrap_or(false);
+    let is_stdin = Handle::stdin().is_ok_and(|stdin| Handle::from_path(&output).is_ok_and(|output| output == stdin));
+    if is_stdin || inputs.into_iter().any(|input| is_input(input.as_ref())) {
         bail!("{name} is also an input: give the output another name");
     }
     Ok(output)

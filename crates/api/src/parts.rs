@@ -14,6 +14,8 @@ pub enum Part {
     Parser,
     /// Noun classes and definitions.
     Thesaurus,
+    /// The filter that tells typical event pairs from noise.
+    Filter,
     /// The shared-argument model.
     Shared,
     /// The anaphora resolver.

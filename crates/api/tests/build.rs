@@ -317,3 +317,14 @@ fn a_parsed_corpus_gives_what_its_text_does() -> Result<()> {
     assert!(parsed == *EXPECTED);
     Ok(())
 }
+
+#[test]
+fn a_lost_marker_and_catalogue_cost_no_segment() -> Result<()> {
+    let work = tempdir()?;
+    job().ingest(&corpus(), &[], work.path())?;
+    fs::write(work.path().join("tsugi-workspace"), "")?;
+    fs::remove_dir_all(work.path().join("catalogue"))?;
+    assert!(sealed(job(), work.path()).unwrap_err().to_string().contains("is damaged"));
+    assert_eq!(names(&work.path().join("segments")).len(), 1);
+    Ok(())
+}

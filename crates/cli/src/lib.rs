@@ -16,10 +16,14 @@ use crate::commands::Command;
 
 /// Learns from Japanese text which events follow which, and who takes part in both.
 #[derive(Parser)]
-#[command(name = "tsugi", version, after_help = "Examples:
+#[command(
+    name = "tsugi",
+    version,
+    after_help = "Examples:
   tsugi lookup 薬を飲む
   tsugi build corpus/ -o corpus.tsugi
-  tsugi serve --kb corpus.tsugi")]
+  tsugi serve --kb corpus.tsugi"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

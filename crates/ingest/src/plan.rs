@@ -58,6 +58,8 @@ pub struct Context {
     pub settings: Settings,
     /// Noun classes, vectors and definitions.
     pub thesaurus: Thesaurus,
+    /// Without one, [`PAIRS`] holds every candidate as a postcard [`Unfiltered`](pairs::Unfiltered).
+    pub filter: Option<pairs::filter::Filter>,
 }
 
 /// A stage, with the streams that it reads and writes.

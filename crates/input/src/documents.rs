@@ -10,6 +10,8 @@ use crate::{
 
 /// A piece ends at the first line end after this many bytes.
 const PIECE: usize = 64 << 10;
+/// Every sentence of a record carries its id.
+const MAX_ID: usize = 8192;
 
 /// Whole lines of one document. Most documents are one piece, and where a long one is cut depends on it alone.
 ///
@@ -63,6 +65,10 @@ impl Documents {
             }
             Reader::Records(source, records) => {
                 let Some(record) = records.next().transpose()? else { return Ok(false) };
+                if record.id.as_ref().is_some_and(|id| id.len() > MAX_ID) {
+                    source.reject(record.line, format!("the id is longer than the limit of {MAX_ID} bytes"))?;
+                    return Ok(true);
+                }
                 self.cutter.record = record.id;
                 self.cutter.offset = 0;
                 for line in prose::of_record(source, &record.text, record.line) {

@@ -26,7 +26,7 @@ pub use japanese::is_japanese;
 pub use lines::{Line, Lines};
 pub use options::{Encoding, Format, Options};
 pub use pairs::{Id, ListedPair, Pairs};
-pub use source::{BadRecord, Source, notes, sources};
+pub use source::{BadRecord, Source, is_litter, notes, sources};
 
 /// The most bytes in one line or record, as UTF-8.
 pub const MAX_RECORD: usize = 32 << 20;

@@ -40,8 +40,12 @@ pub fn sources(paths: &[PathBuf], options: &Options) -> Result<Vec<Source>> {
     Ok(sources)
 }
 
-/// What file managers, editors, archivers and earlier builds leave in a folder.
-fn is_litter(name: &OsStr) -> bool {
+/// Whether a file is of those that file managers, editors, archivers and earlier builds leave in a folder.
+///
+/// ```
+/// assert!(tsugi_input::is_litter("notes.txt~".as_ref()));
+/// ```
+pub fn is_litter(name: &OsStr) -> bool {
     let name = name.to_string_lossy().to_ascii_lowercase();
     matches!(&*name, "thumbs.db" | "ehthumbs.db" | "desktop.ini" | "__macosx" | "@eadir" | "icon\r")
         || [".", "~$"].iter().any(|start| name.starts_with(start))

@@ -1,5 +1,8 @@
 //! Fits and evaluates every model.
+
+pub mod filter;
 pub mod parser;
+mod random;
 pub mod resolver;
 pub mod shared;
 pub mod thesaurus;

@@ -7,7 +7,7 @@ use tsugi_store::model::{Model, ModelWriter, Section};
 
 use super::{
     Chars,
-    lexicon::{Entry, Lexicon},
+    lexicon::{Entry, Lexicon, Walk},
     unknown::Runs,
 };
 
@@ -25,12 +25,6 @@ const NONE: u32 = u32::MAX;
 pub trait Costs {
     /// Paths that cost this much more than the best to the same place are dropped.
     const BEAM: i64;
-    fn beam(&self) -> i64 {
-        Self::BEAM
-    }
-    fn hopeless(&self) -> i64 {
-        Self::BEAM
-    }
 
     /// The cost of an entry, known also by its number, over these units. `None` leaves it out.
     fn word(&self, number: usize, entry: Entry, units: Range<usize>) -> Option<i32>;
@@ -45,7 +39,6 @@ pub trait Costs {
 /// The costs of a trained tagger.
 #[derive(Clone)]
 pub struct Tables {
-    knobs: [i64; 2],
     lefts: usize,
     connections: Section<i8>,
     ngrams: Section<[i8; 4]>,
@@ -56,12 +49,7 @@ impl Tables {
         let lefts = model.section::<u32>("left classes")?.first().copied().unwrap_or(0) as usize;
         let (connections, ngrams) = (model.section("connections")?, model.section("ngrams")?);
         ensure!(ngrams.len() == NGRAM_ROWS, "the parser model is damaged");
-        Ok(Tables {
-            knobs: ["BEAM", "HOPE"].map(|k| std::env::var(k).map_or(900, |v| v.parse().unwrap())),
-            lefts,
-            connections,
-            ngrams,
-        })
+        Ok(Tables { lefts, connections, ngrams })
     }
 
     /// Writes connection costs, a row of `lefts` for each right class, and n-gram costs.
@@ -74,12 +62,6 @@ impl Tables {
 
 impl Costs for Tables {
     const BEAM: i64 = 900;
-    fn beam(&self) -> i64 {
-        self.knobs[0]
-    }
-    fn hopeless(&self) -> i64 {
-        self.knobs[1]
-    }
 
     #[inline(always)]
     fn word(&self, _: usize, entry: Entry, _: Range<usize>) -> Option<i32> {
@@ -150,6 +132,7 @@ pub struct Lattice {
     /// The total, right class and number of each node in the beam at the current place.
     beam: Vec<(i64, u16, u32)>,
     runs: Runs,
+    walks: Vec<Walk>,
 }
 
 impl Lattice {
@@ -162,15 +145,15 @@ impl Lattice {
         costs: &C,
         path: &mut Vec<Step>,
     ) {
+        lexicon.trie.warm(&chars.units, &lexicon.entries, &mut self.walks);
         self.start(chars, costs);
         let runs = std::mem::take(&mut self.runs);
         let mut furthest = 0;
         for start in 0..chars.len() {
             // A place that costs far more to reach than one beyond it is inside a word.
             let is_hopeless = furthest > start
-                && self.places[start].least + i64::from(self.cuts[start + 1])
-                    > self.places[furthest].least + costs.hopeless();
-            if is_hopeless || !self.gather(costs, start) {
+                && self.places[start].least + i64::from(self.cuts[start + 1]) > self.places[furthest].least + C::BEAM;
+            if is_hopeless || !self.gather::<C>(start) {
                 continue;
             }
             let mut lengths = 0u32;
@@ -194,7 +177,7 @@ impl Lattice {
             });
         }
         self.runs = runs;
-        self.gather(costs, chars.len());
+        self.gather::<C>(chars.len());
         let (mut number, mut end) = (self.best_before(costs, EDGE).1, chars.len());
         path.clear();
         while let Some(node) = self.nodes.get(number as usize).filter(|_| end > 0) {
@@ -226,11 +209,11 @@ impl Lattice {
 
     /// Fills the beam with the nodes that end at a place, and says whether there are any.
     #[inline(always)]
-    fn gather<C: Costs>(&mut self, costs: &C, place: usize) -> bool {
+    fn gather<C: Costs>(&mut self, place: usize) -> bool {
         let Place { least, last_node: mut number } = self.places[place];
         self.beam.clear();
         while let Some(node) = self.nodes.get(number as usize) {
-            if node.total <= least + costs.beam() {
+            if node.total <= least + C::BEAM {
                 self.beam.push((node.total, node.right, number));
             }
             number = node.sibling;
@@ -268,7 +251,7 @@ impl Lattice {
             allowed = true;
             let (before, previous) = self.best_before(costs, entry.left);
             let total = before + i64::from(cost + extra);
-            if total <= place.least + costs.beam() {
+            if total <= place.least + C::BEAM {
                 let (start, sibling) = (units.start as u32, place.last_node);
                 place = Place { least: place.least.min(total), last_node: self.nodes.len() as u32 };
                 self.nodes.push(Node { total, entry: number as u32, start, previous, sibling, right: entry.right });

@@ -102,6 +102,7 @@ impl Parser {
         self.modifiers.resize(self.units.len(), Modifiers::default());
         self.chain.0.clear();
         self.chain.0.push(root);
+        self.prefetch(root - 1, root, preferences);
         judge.begin();
         judge.describe(&Features::from_row(0));
         let mut head_rows = 0;
@@ -111,6 +112,10 @@ impl Parser {
             judge.describe(&features);
         }
         for at in (0..root).rev() {
+            if let Some(before) = at.checked_sub(1) {
+                let open = self.chain.0.iter().rev().take(NEAREST);
+                open.chain([&at]).for_each(|&head| self.prefetch(before, head, preferences));
+            }
             let mut question = self.as_modifier(tokens, at, head_rows);
             question.slot(register, LEVELS);
             judge.ask(at, &question);
@@ -125,6 +130,20 @@ impl Parser {
             let Modifiers { markers: [latest, second, _], count } = self.modifiers[index];
             self.modifiers[index] = Modifiers { markers: [self.units[at].marker, latest, second], count: count + 1 };
             self.chain.attach(at, depth);
+        }
+    }
+
+    #[inline(always)]
+    fn preference_keys(&self, at: usize, head: usize) -> [[u32; 3]; 2] {
+        let (unit, head) = (&self.units[at], &self.units[head]);
+        [[unit.content.key, unit.link(), head.content.key], [ANY, unit.link(), head.content.key]]
+    }
+
+    /// The preferences are too many for the cache, so they are asked for a unit ahead.
+    #[inline(always)]
+    fn prefetch(&self, at: usize, head: usize, preferences: &Preferences) {
+        for keys in self.preference_keys(at, head) {
+            preferences.prefetch(keys);
         }
     }
 
@@ -239,8 +258,9 @@ impl Parser {
         features.flag(previous.marker == self.units[index - 1].marker);
         features.flag(previous.content.key == self.units[index - 1].content.key);
 
-        features.slot(preferences.get([a.key, unit.link(), b.key]).affinity, AFFINITIES);
-        features.slot(preferences.get([ANY, unit.link(), b.key]).affinity, AFFINITIES);
+        for keys in self.preference_keys(at, index) {
+            features.slot(preferences.get(keys).affinity, AFFINITIES);
+        }
         features
     }
 }

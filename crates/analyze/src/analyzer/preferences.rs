@@ -1,6 +1,7 @@
 //! Which words modify which, as counted in raw text.
 
 use anyhow::Result;
+use prefetch_index::prefetch_index;
 use tsugi_store::model::{Model, ModelWriter, Section};
 
 /// Stands for any modifier.
@@ -58,6 +59,12 @@ impl Preferences {
     /// Writes a table.
     pub fn write(buckets: &[[u32; BUCKET]], writer: &mut ModelWriter) {
         writer.add("preferences", buckets);
+    }
+
+    /// Starts to fetch what [`Preferences::get`] will read.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, keys: [u32; 3]) {
+        prefetch_index(&*self.buckets, locate(keys, self.buckets.len()).0);
     }
 
     /// The preference of a modifier, link and head.

@@ -1,6 +1,9 @@
 //! What goes into a workspace: text, imported frames, and other workspaces.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{
+    OnceLock,
+    atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed},
+};
 
 use anyhow::{Result, ensure};
 use tsugi_core::normalize;
@@ -9,9 +12,9 @@ use tsugi_ingest::{
     kyoto,
     workspace::{self, Choice, Index, Label, RawPassage, SEGMENT_TEXT, Segment, Workspace},
 };
-use tsugi_input::Source;
+use tsugi_input::{BadRecord, Source};
 
-use super::{Job, Reading, Summary};
+use super::{Job, Reading, Summary, is_passing};
 use crate::{Part, Toolkit, Unit};
 
 /// The workspace's option that holds its user dictionary.
@@ -34,27 +37,41 @@ fn dictionary_of(workspace: &Workspace) -> Result<Option<String>> {
 impl Job<'_> {
     /// Analyses what is new in the sources. Returns where the workspace has all of their text.
     pub(super) fn add(&self, workspace: &Workspace, sources: &[Source], summary: &mut Summary) -> Result<Vec<Choice>> {
-        let home = workspace.folder().canonicalize()?;
-        let inside = |source: &&Source| {
-            source.path().and_then(|path| path.canonicalize().ok()).is_some_and(|path| path.starts_with(&home))
-        };
-        let sources: Vec<_> = sources.iter().filter(|source| !inside(source)).collect();
+        let is_own = |source: &Source| source.path().is_some_and(|path| Workspace::owns(workspace.folder(), path));
+        let sources: Vec<_> = sources.iter().filter(|source| !is_own(source)).collect();
+        if sources.iter().any(|source| source.options().skip_bad) {
+            for label in workspace.labels()?.iter().filter(|label| workspace.has_lost(label)) {
+                workspace.discard(label)?;
+                summary.notes.push(format!("dropped a damaged segment of {} sentences", label.sentences));
+            }
+        }
         self.progress.stage("analysing", sources.iter().map(|source| source.size()).sum(), Unit::Bytes);
         let analyzer = self.toolkit.analyzer()?;
         let report = &|bytes| self.progress.advance(bytes as u64);
         let mut index = Index::new(workspace, self.memory / 2, report)?;
         let (mut reading, foreign) = (Reading::default(), AtomicU64::new(0));
-        let all = sources.iter().flat_map(|source| workspace::passages(source, analyzer, &foreign, report));
+        // The numbers of new passages: so far, and before the source that is being read.
+        let (taken, sound) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let all = sources.iter().flat_map(|source| {
+            sound.store(taken.load(Relaxed), Relaxed);
+            workspace::passages(source, analyzer, &foreign, report)
+        });
+        let unreadable = OnceLock::new();
         let mut keep_new = |passage: Result<RawPassage>| {
-            let passage = passage?;
+            let passage = passage.inspect_err(|error| {
+                if !is_passing(error) && !error.is::<BadRecord>() {
+                    unreadable.get_or_init(|| sound.load(Relaxed));
+                }
+            })?;
             let new = index.is_new(&passage)?;
             reading.known += if new { 0 } else { passage.sentences() };
+            taken.fetch_add(new.into(), Relaxed);
             Ok(new.then_some(passage))
         };
         let new = batches(all.filter_map(|passage| keep_new(passage).transpose()), SEGMENT_TEXT, RawPassage::weight);
         let analyze = |worker: &mut _, passages| Segment::analyze(passages, worker, analyzer.fingerprint());
         let mut choices = Vec::new();
-        ordered(
+        let added = ordered(
             new,
             || analyzer.worker(),
             analyze,
@@ -62,7 +79,16 @@ impl Job<'_> {
                 choices.push(Choice::whole(segment.label().clone()));
                 workspace.add(&segment, None)
             },
-        )?;
+        );
+        // An archive's checksum is at its end, so nothing that a damaged one has given can be trusted.
+        let mut passages = 0;
+        for Choice { label, .. } in &choices {
+            passages += label.passages;
+            if unreadable.get().is_some_and(|&sound| passages > sound) {
+                workspace.discard(label)?;
+            }
+        }
+        added?;
         reading.analyzed = choices.iter().map(|choice| choice.label.sentences).sum();
         summary.reading = Some(Reading { foreign: foreign.load(Relaxed), ..reading });
         choices.extend(index.seen());
@@ -70,18 +96,18 @@ impl Job<'_> {
         Ok(choices)
     }
 
-    /// As [`Job::adopt`], but it does not throw away an analysis for want of `--model`.
+    /// Makes this job's analyser the workspace's, and analyses again what another has analysed. It throws nothing away
+    /// for want of `--model` or `--dictionary`.
     pub(super) fn refresh(&self, workspace: &Workspace, summary: &mut Summary) -> Result<()> {
+        let name = workspace.folder().display();
         ensure!(
             workspace.option(OWN_PARSER)? != Some(true) || self.toolkit.parts().is_replaced(Part::Parser),
-            "{} was analysed with another parser model: give that with --model",
-            workspace.folder().display()
+            "{name} was analysed with another parser model: give that with --model, or use another workspace"
         );
-        self.adopt(workspace, summary)
-    }
-
-    /// Makes this job's analyser the workspace's, and analyses again what another has analysed.
-    pub(super) fn adopt(&self, workspace: &Workspace, summary: &mut Summary) -> Result<()> {
+        ensure!(
+            dictionary_of(workspace)?.is_none() || self.toolkit.dictionary()?.is_some(),
+            "{name} was analysed with a user dictionary: give that with --dictionary, or use another workspace"
+        );
         let analyzer = self.toolkit.analyzer()?;
         workspace.set_option(DICTIONARY, &self.toolkit.dictionary()?)?;
         workspace.set_option(OWN_PARSER, &self.toolkit.parts().is_replaced(Part::Parser))?;

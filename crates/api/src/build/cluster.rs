@@ -98,7 +98,7 @@ impl Piece<'_> {
 
     /// Loads a step, and gives it with its input to `run`.
     fn open(&self, name: &str, sides: &dyn Sides, run: impl FnOnce(Stream, &dyn Stage) -> Result<()>) -> Result<()> {
-        let context = self.job.context(self.settings)?;
+        let context = self.job.context(self.settings, true)?;
         if name == SHARED {
             let extractor = pairs::extractor(self.job.toolkit, None)?;
             return run(PAIRS, &Finish::new(&extractor, &context, sides, ENTRIES)?);

@@ -8,13 +8,14 @@ use tsugi_extract::Finish;
 use tsugi_flow::{Damaged, Disk, Output, Producer, Sides, Stream};
 use tsugi_ingest::{
     Totals,
+    pairs::filter::Filter,
     plan::{Context, FRAMES, PAIRS, STEPS, Settings, Step, TABLES, TOTALS},
     workspace::{Choice, Workspace},
 };
 use tsugi_store::KnowledgeBase;
 
 use super::{Job, Summary, recipe::Recipe, seal};
-use crate::{Unit, pairs};
+use crate::{Part, Unit, pairs};
 
 /// The finished entries, in the order of the sealed file.
 pub const ENTRIES: Stream = Stream("entries");
@@ -101,7 +102,7 @@ impl Job<'_> {
         if begin(&disk, SPREAD, corpus.choices.len()) {
             disk.produce(SPREAD, corpus.choices.len(), || corpus, report)?;
         }
-        let context = self.context(recipe.settings)?;
+        let context = self.context(recipe.settings, recipe.is_filtered())?;
         for (number, step) in STEPS.iter().enumerate() {
             if begin(&disk, step.name, Disk::UNITS) {
                 let stage = (step.open)(&context, &disk)?;
@@ -112,13 +113,15 @@ impl Job<'_> {
             reads(step).filter(|read| !needed.contains(read)).try_for_each(|read| disk.remove(read))?;
         }
         let path = folder.join(FRAMES_FILE);
-        if !path.exists() {
+        if path.exists() {
+            KnowledgeBase::open(&path).and_then(|frames| frames.verify()).map_err(|_| Damaged)?;
+        } else {
             let imported = corpus.imported.into_iter().flat_map(|_| corpus.workspace.imported_frames());
             self.write_frames(&disk, imported, recipe, &path)?;
         }
         disk.remove(FRAMES)?;
         disk.remove(TABLES)?;
-        let frames = KnowledgeBase::open(&path).map_err(|_| Damaged)?;
+        let frames = KnowledgeBase::open(&path)?;
         if recipe.entries {
             if begin(&disk, SHARED, Disk::UNITS) {
                 let toolkit = self.toolkit.clone().with_knowledge_base(frames.clone());
@@ -132,8 +135,9 @@ impl Job<'_> {
         Ok(Derived { disk, frames })
     }
 
-    pub(super) fn context(&self, settings: Settings) -> Result<Context> {
-        Ok(Context { settings, thesaurus: self.toolkit.thesaurus()?.clone() })
+    pub(super) fn context(&self, settings: Settings, filtered: bool) -> Result<Context> {
+        let filter = filtered.then(|| Filter::new(&self.toolkit.parts().model(Part::Filter)?)).transpose()?;
+        Ok(Context { settings, thesaurus: self.toolkit.thesaurus()?.clone(), filter })
     }
 }
 

@@ -17,6 +17,7 @@ use anyhow::{Result, ensure};
 use tsugi_core::Entry;
 use tsugi_flow::Sides;
 use tsugi_ingest::{
+    pairs::Unfiltered,
     plan::PAIRS,
     workspace::{Choice, Workspace},
 };
@@ -63,11 +64,12 @@ impl Job<'_> {
     /// A workspace saves analysing again what it holds. With none, a hidden one lies beside the output until the end.
     pub fn build(&self, sources: &[Source], output: &Path, work: Option<&Path>, settings: Settings) -> Result<Summary> {
         let output = check_output(output, sources.iter().filter_map(Source::path))?;
+        work.map_or(Ok(()), |work| check_outside(work, &output))?;
         let recipe = Recipe::with_entries(self.toolkit, settings)?;
         let workspace = Workspace::create(work.unwrap_or(&stopped::beside(&output)), self.memory)?;
         let result = self.run(|| {
             let mut summary = Summary::default();
-            self.adopt(&workspace, &mut summary)?;
+            self.refresh(&workspace, &mut summary)?;
             let choices = self.add(&workspace, sources, &mut summary)?;
             if workspace.imported_frames().next().is_some() {
                 summary.notes.push("build uses only its inputs: extract and seal use imported frames".into());
@@ -85,7 +87,7 @@ impl Job<'_> {
         self.within(Workspace::create(work, self.memory)?, |job, workspace, summary| {
             frames.iter().try_for_each(|file| job.import(workspace, file, summary))?;
             if !sources.is_empty() {
-                job.adopt(workspace, summary)?;
+                job.refresh(workspace, summary)?;
                 job.add(workspace, sources, summary)?;
             }
             Ok(())
@@ -122,6 +124,7 @@ impl Job<'_> {
     /// If text has been added since, they are extracted again. Without `examples`, the file holds no sentences.
     pub fn seal(&self, work: &Path, output: &Path, examples: bool) -> Result<Summary> {
         let output = check_output(output, None::<&Path>)?;
+        check_outside(work, &output)?;
         self.within(Workspace::open(work, self.memory)?, |job, workspace, summary| {
             let recipe = match workspace.option::<Recipe>(EXTRACTED)? {
                 Some(mut recipe) => {
@@ -157,6 +160,16 @@ impl Job<'_> {
         })
     }
 
+    /// Visits every candidate pair of a workspace, to fit the filter to.
+    pub fn candidates(&self, work: &Path, mut visit: impl FnMut(Unfiltered) + Send) -> Result<Summary> {
+        self.within(Workspace::open(work, self.memory)?, |job, workspace, summary| {
+            job.refresh(workspace, summary)?;
+            job.derive(&whole(workspace)?, &Recipe::unfiltered(job.toolkit, Settings::default())?, |derived| {
+                derived.disk.for_each(PAIRS, &mut |_, value| Ok(postcard::from_bytes(value).map(&mut visit)?))
+            })
+        })
+    }
+
     /// Runs a job on a workspace, with the workspace's user dictionary unless the toolkit has its own.
     fn within(
         &self,
@@ -176,6 +189,11 @@ impl Job<'_> {
         let threads = (self.memory / THREAD_MEMORY).clamp(1, rayon::current_num_threads());
         rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(work)
     }
+}
+
+fn check_outside(work: &Path, output: &Path) -> Result<()> {
+    ensure!(!Workspace::owns(work, output), "{} is a file of the workspace: write somewhere else", output.display());
+    Ok(())
 }
 
 fn whole(workspace: &Workspace) -> Result<Corpus<'_>> {

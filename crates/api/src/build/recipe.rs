@@ -20,12 +20,22 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    pub fn frames_alone(toolkit: &Toolkit, settings: Settings) -> Result<Recipe> {
+    pub fn unfiltered(toolkit: &Toolkit, settings: Settings) -> Result<Recipe> {
         let dictionary = toolkit.dictionary()?.map(str::to_owned);
         let mut recipe = Recipe { settings, entries: false, models: BTreeMap::new(), dictionary };
         recipe.uses(Part::Parser.into(), toolkit.parts().model(Part::Parser)?.fingerprint());
         recipe.uses(Part::Thesaurus.into(), toolkit.thesaurus()?.fingerprint());
         Ok(recipe)
+    }
+
+    pub fn frames_alone(toolkit: &Toolkit, settings: Settings) -> Result<Recipe> {
+        let mut recipe = Recipe::unfiltered(toolkit, settings)?;
+        recipe.uses(Part::Filter.into(), toolkit.parts().model(Part::Filter)?.fingerprint());
+        Ok(recipe)
+    }
+
+    pub fn is_filtered(&self) -> bool {
+        self.models.contains_key(<&str>::from(Part::Filter))
     }
 
     pub fn with_entries(toolkit: &Toolkit, settings: Settings) -> Result<Recipe> {

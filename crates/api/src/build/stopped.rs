@@ -34,6 +34,9 @@ pub fn close<T>(workspace: Workspace, temporary: bool, result: Result<T>) -> Res
 /// Whether a job was stopped by the user or a full disk, and is itself sound.
 pub fn is_passing(error: &Error) -> bool {
     use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
-    let mut kinds = error.chain().filter_map(|cause| cause.downcast_ref().map(io::Error::kind));
+    let mut kinds = error.chain().filter_map(|cause| match cause.downcast_ref() {
+        Some(tsugi_store::Error::Io { cause, .. }) => Some(cause.kind()),
+        _ => cause.downcast_ref().map(io::Error::kind),
+    });
     error.is::<Interrupted>() || kinds.any(|kind| matches!(kind, StorageFull | QuotaExceeded | FileTooLarge))
 }

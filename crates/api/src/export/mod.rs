@@ -272,7 +272,11 @@ impl<'a> Selection<'a> {
             Format::Parquet => parquet::write(self, out),
             Format::Graphml => graphml::write(self, scratch, out),
             Format::Sqlite => {
-                let database = tempfile::Builder::new().prefix(".tsugi-").tempfile_in(scratch)?;
+                let database = tempfile::Builder::new().prefix(".tsugi-").suffix(".unsealed").tempfile_in(scratch)?;
+                // So named, it is removed after a kill. On Windows the lock would keep SQLite out, and is not needed.
+                if cfg!(unix) {
+                    let _ = database.as_file().lock();
+                }
                 let meta = self.options.applied_to(self.kb.meta()?.clone());
                 let entries = sqlite::write(self, &meta, database.path())?;
                 io::copy(&mut File::open(&database)?, out)?;

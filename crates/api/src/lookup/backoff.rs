@@ -1,8 +1,9 @@
 //! From a query that has no entries to the nearest events that have some.
 
 use anyhow::Result;
-use compact_str::{CompactString, ToCompactString, format_compact};
-use tsugi_analyze::{Predicate, clause::EventReader};
+use compact_str::{CompactString, format_compact};
+use tsugi_analyze::clause::EventReader;
+use tsugi_ingest::association::Words;
 use tsugi_store::KnowledgeBase;
 use tsugi_thesaurus::Thesaurus;
 
@@ -25,6 +26,8 @@ pub struct Backoff<'t> {
     pub(super) kb: &'t KnowledgeBase,
     pub(super) thesaurus: &'t Thesaurus,
     pub(super) neighbours: Neighbours,
+    /// The words of the starter if it backs up the knowledge base, since it knows more of them, or else its own.
+    pub(super) words: Words,
 }
 
 impl<'t> Backoff<'t> {
@@ -34,21 +37,20 @@ impl<'t> Backoff<'t> {
             kb: toolkit.knowledge_base()?,
             thesaurus: toolkit.thesaurus()?,
             neighbours: Neighbours::default(),
+            words: Words::new(toolkit.backoff()?.map_or_else(|| toolkit.knowledge_base(), Ok)?),
         })
     }
 
-    /// The events that have entries and may answer for a text.
-    pub(super) fn events(&mut self, text: &str, side: Side) -> Result<StandIns> {
-        match self.reader.event(text) {
-            Some(predicate) => self.stand_ins(&predicate, side),
-            None => Ok(Vec::new()),
-        }
+    /// The event that a text is taken for.
+    pub(super) fn query(&mut self, text: &str) -> Option<Query> {
+        self.reader.event(text).map(|predicate| Query::new(&predicate, self.thesaurus))
     }
 
     /// The entry of the nearest pair of events.
     pub fn pair(&mut self, first: &str, second: &str) -> Result<Option<Hit<'t>>> {
         let mut with_own = |text: &str, side| -> Result<StandIns> {
-            Ok([(Match::Exact, text.into())].into_iter().chain(self.events(text, side)?).collect())
+            let near = self.query(text).map(|query| self.stand_ins(&query, side, Match::SimilarNoun)).transpose()?;
+            Ok([(Match::Exact, text.into())].into_iter().chain(near.into_iter().flatten()).collect())
         };
         let (firsts, seconds) = (with_own(first, Side::First)?, with_own(second, Side::Second)?);
         self.nearest_pair(&firsts, &seconds)
@@ -71,23 +73,23 @@ impl<'t> Backoff<'t> {
         words.last().map_or_else(Vec::new, |head| names(&words.concat(), head, self.thesaurus).0)
     }
 
-    fn stand_ins(&mut self, predicate: &Predicate, side: Side) -> Result<StandIns> {
-        let query = Query::new(predicate, self.thesaurus);
+    /// The events that have entries and may answer for a query, none farther from it than `farthest`.
+    pub(super) fn stand_ins(&mut self, query: &Query, side: Side, farthest: Match) -> Result<StandIns> {
         let mut events = Vec::new();
-        let whole = (Match::Form, predicate.event().to_compact_string());
+        let whole = (Match::Form, query.printed.clone());
         for (how, event) in [whole].into_iter().chain(query.generalisations()) {
             if !side.entries(self.kb, &event)?.is_empty() {
                 events.push((how, 1.0, event));
             }
         }
         for neighbour in &*self.neighbours.of(&query.predicate, side, self.kb, self.thesaurus)? {
-            let nearness = neighbour.nearness(&query, self.thesaurus);
+            let nearness = neighbour.nearness(query, self.thesaurus);
             events.extend(nearness.map(|(how, closeness)| (how, closeness, neighbour.printed.clone())));
         }
         events.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
         let mut nearest = StandIns::new();
         for (how, _, event) in events {
-            if nearest.len() < STAND_INS && nearest.iter().all(|(_, known)| *known != event) {
+            if how <= farthest && nearest.len() < STAND_INS && nearest.iter().all(|(_, known)| *known != event) {
                 nearest.push((how, event));
             }
         }

@@ -12,6 +12,7 @@
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 
+mod analogy;
 mod backoff;
 mod highlight;
 mod neighbours;
@@ -73,7 +74,7 @@ pub enum Match {
     Class,
     /// It has a noun that is used as the query's is: 汽車に乗る for 新幹線に乗る.
     SimilarNoun,
-    /// It is the predicate alone, which the query uses in its usual sense.
+    /// It is the predicate alone: 叱られる for 親に叱られる.
     Predicate,
 }
 
@@ -163,12 +164,16 @@ impl<'t> Searcher<'t> {
         if !self.hits.is_empty() || options.exact {
             return Ok(());
         }
-        for (how, event) in self.backoff()?.events(query, side)? {
+        let Some(query) = self.backoff()?.query(query) else { return Ok(()) };
+        for (how, event) in self.backoff()?.stand_ins(&query, side, Match::Class)? {
             self.add(side.entries(self.kb, &event)?, how, &event, options)?;
             // Another spelling gets the very answer that the dictionary form gets.
             if self.hits.len() >= if how == Match::Form { 1 } else { ENOUGH } {
-                break;
+                return Ok(());
             }
+        }
+        if self.hits.is_empty() {
+            self.hits = self.backoff()?.analogies(&query, side, options)?;
         }
         Ok(())
     }

@@ -102,6 +102,10 @@ pub(crate) enum Side {
 }
 
 impl Side {
+    pub fn other(self) -> Side {
+        if self == Side::First { Side::Second } else { Side::First }
+    }
+
     pub fn entries<'t>(self, kb: &'t KnowledgeBase, event: &str) -> Result<Entries<'t>> {
         match self {
             Side::First => kb.after(event),

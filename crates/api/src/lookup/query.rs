@@ -1,6 +1,6 @@
 //! An analysed query, and the more general events that it is an instance of.
 
-use compact_str::{CompactString, format_compact};
+use compact_str::{CompactString, ToCompactString, format_compact};
 use tsugi_analyze::{Argument, Marker, NounKind, Predicate};
 use tsugi_core::Case;
 use tsugi_thesaurus::{NounId, Thesaurus};
@@ -32,6 +32,11 @@ impl Filler {
         Filler { cases, names, noun, is_core: false }
     }
 
+    /// The compound and its head.
+    pub fn nouns(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().filter(|(how, _)| *how < Match::Class).map(|(_, noun)| noun.as_str())
+    }
+
     /// The ways to print it with its particle.
     fn phrases(&self) -> impl Iterator<Item = (Match, CompactString)> {
         self.names
@@ -57,6 +62,8 @@ pub fn names(compound: &str, head: &str, thesaurus: &Thesaurus) -> (Vec<(Match, 
 
 /// A predicate with the arguments that may make it one event and not another.
 pub struct Query {
+    /// The whole event, in dictionary form.
+    pub printed: CompactString,
     pub predicate: CompactString,
     /// From left to right.
     pub fillers: Vec<Filler>,
@@ -77,7 +84,7 @@ impl Query {
             filler.is_core = distance == 0 && !is_setting || filler.cases == [Case::Wo];
         }
         fillers.reverse();
-        Query { predicate: predicate.printed.clone(), fillers }
+        Query { printed: predicate.event().to_compact_string(), predicate: predicate.printed.clone(), fillers }
     }
 
     pub fn cores(&self) -> impl Iterator<Item = &Filler> {

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use tsugi_core::{Event, normalize};
 
-use super::{Backoff, Searcher, checked, options::Side, query::Query};
+use super::{Backoff, Searcher, checked, options::Side};
 
 /// The most suggestions of each kind.
 const EACH: usize = 4;
@@ -52,8 +52,7 @@ impl Backoff<'_> {
     }
 
     fn with_predicate(&mut self, text: &str) -> Result<Vec<String>> {
-        let Some(predicate) = self.reader.event(text) else { return Ok(Vec::new()) };
-        let query = Query::new(&predicate, self.thesaurus);
+        let Some(query) = self.query(text) else { return Ok(Vec::new()) };
         let mut events = Vec::new();
         for side in [Side::First, Side::Second] {
             for neighbour in &*self.neighbours.of(&query.predicate, side, self.kb, self.thesaurus)? {

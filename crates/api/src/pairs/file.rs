@@ -86,7 +86,7 @@ pub(super) fn spooled(
         }
         Ok(summary)
     });
-    if result.as_ref().is_err_and(is_passing) {
+    if result.as_ref().is_err_and(|error| is_passing(error) || spool.is_worth_keeping()) {
         return result.context("stopped; run the same command again to go on");
     }
     spool.remove()?;
@@ -171,7 +171,7 @@ fn meta(job: &Job) -> Result<Meta> {
         private: !job.options.examples,
         ..Meta::default()
     };
-    for &part in Part::VARIANTS.iter().filter(|&&part| part != Part::Resolver) {
+    for &part in Part::VARIANTS.iter().filter(|part| !matches!(part, Part::Filter | Part::Resolver)) {
         let model = job.toolkit.parts().model(part)?;
         meta.models.insert(model.kind().to_owned(), format!("{:016x}", model.fingerprint()));
     }

@@ -30,6 +30,11 @@ impl Spool {
         Ok(Spool { path, file, end: 0 })
     }
 
+    /// Whether it holds more answers than a second or two would give again.
+    pub fn is_worth_keeping(&self) -> bool {
+        self.end >= 4 << 20
+    }
+
     /// The next record, if it is whole and its key is `wanted`.
     pub fn next(&mut self, wanted: impl Fn(u64) -> bool) -> Result<Option<Vec<u8>>> {
         self.file.seek(SeekFrom::Start(self.end))?;

@@ -19,6 +19,8 @@ pub struct Evidence {
     pub contrary_entry: f32,
     /// How much their words belong to the same scenes.
     pub relatedness: f32,
+    /// How much more often than chance their words stand in joined clauses.
+    pub attraction: f32,
     /// How much of their words they have in common.
     pub overlap: f32,
     /// How much more often the first's words come before the second's than after them.
@@ -33,13 +35,13 @@ impl Evidence {
     /// The weighted sum, to four decimals. [`Evidence`] has an example.
     pub fn score(&self) -> f32 {
         // `scripts/evaluate_score.py --fit` prints these weights.
-        let sum = 3.0 * self.entry
-            + 0.0 * self.contrary_entry
-            + 10.0 * self.relatedness
-            + 10.0 * self.overlap
-            + 1.0 * self.order
-            + 0.2 * self.earliness
-            + 0.5 * self.agreement;
+        let sum = 2.6 * self.entry - 5.8 * self.contrary_entry
+            + 7.4 * self.relatedness
+            + 0.3 * self.attraction
+            + 6.6 * self.overlap
+            + 1.6 * self.order
+            + 0.36 * self.earliness
+            + 0.38 * self.agreement;
         libm::roundf(sum * 1e4) / 1e4 + 0.0
     }
 }

@@ -10,7 +10,7 @@ use super::Evidence;
 /// The most words that are taken of a text.
 const WORDS: usize = 64;
 /// A word in this share of all sentences counts half as much as a rare one.
-const COMMON: f32 = 0.006;
+const COMMON: f32 = 0.003;
 /// A corpus is half believed about a word that it has this often.
 const HALF_BELIEVED: f32 = 10.0;
 
@@ -89,6 +89,7 @@ pub fn compare(first: &Text, second: &Text, sources: &[Words]) -> Result<Evidenc
                     evidence.overlap += weight;
                 } else {
                     evidence.relatedness += weight * word.relatedness(other);
+                    evidence.attraction += weight * word.attraction(other);
                     evidence.order += weight * word.precedes(other);
                 }
             }

@@ -88,6 +88,7 @@ pub fn run(args: Args) -> Result<Outcome> {
                 toolkit.analyzer()?;
                 println!("{}", plan());
             }
+            Task::Read { file } if file.file_name().is_some_and(tsugi_input::is_litter) => {}
             Task::Read { file } => {
                 let source = Source::open(file, &args.input.options())?;
                 eprintln!("{}: {} sentences skipped as not Japanese", source.name(), piece.read(&source, out())?);

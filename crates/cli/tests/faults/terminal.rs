@@ -22,7 +22,10 @@ fn a_closed_pipe_ends_every_command_quietly() {
         let mut command = tsugi(&line.split(' ').collect::<Vec<_>>());
         let (_, closed) = io::pipe().unwrap();
         let output = command.env("TSUGI_KB", FIXTURE).current_dir(&folder).stdout(closed).output().unwrap();
-        assert!(output.status.success() && !String::from_utf8_lossy(&output.stderr).contains("error"), "{line}: {output:?}");
+        assert!(
+            output.status.success() && !String::from_utf8_lossy(&output.stderr).contains("error"),
+            "{line}: {output:?}"
+        );
     }
 }
 

@@ -16,13 +16,13 @@ mod word;
 use anyhow::Result;
 use tsugi_flow::{Output, Sides, Stage, Stream, Values};
 
+pub(crate) use self::word::LoadedWords;
 use self::{corpus::Corpus, word::Facts};
 pub(crate) use self::{sample::open as open_sample, window::spread};
 pub use self::{
     terms::Terms,
     word::{Word, Words},
 };
-pub(crate) use self::word::LoadedWords;
 use crate::{
     plan::{Context, TABLES},
     record::stage,
@@ -40,10 +40,10 @@ pub(crate) fn open_words(_context: &Context, _sides: &dyn Sides) -> Result<Box<d
 fn learn(_key: &[u8], shards: &mut dyn Values, output: &mut dyn Output) -> Result<()> {
     let mut corpus = Corpus::read(shards)?;
     let windows = std::mem::take(&mut corpus.windows);
-    let vectors = vectors::learn(&windows, corpus.words.len());
-    let polarities = polarity::learn(&corpus, &windows);
-    drop(windows);
-    let (earliness, partners) = order::learn(&corpus, &vectors);
+    let (vectors, (polarities, (earliness, partners))) = rayon::join(
+        || vectors::learn(&windows, corpus.words.len()),
+        || (polarity::learn(&corpus, &windows), order::learn(&corpus)),
+    );
     let mut value = Vec::new();
     for (id, (name, count)) in corpus.words.iter().enumerate() {
         let facts = Facts {
@@ -54,7 +54,7 @@ fn learn(_key: &[u8], shards: &mut dyn Values, output: &mut dyn Output) -> Resul
             earliness: earliness[id],
         };
         value.clear();
-        word::write(&facts, &vectors[id], partners.of(id), &mut value);
+        word::write(&facts, &vectors[id], partners.of(id, &vectors), &mut value);
         output.emit(TABLES, format!("{}\0{name}", word::TABLE).as_bytes(), &value)?;
     }
     Ok(())

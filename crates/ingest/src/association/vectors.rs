@@ -4,6 +4,9 @@
 
 use std::array;
 
+use fearless_simd::{Level, dispatch};
+use prefetch_index::prefetch_index;
+use rayon::prelude::*;
 use tsugi_core::hash;
 
 use super::corpus::Lists;
@@ -32,32 +35,42 @@ pub fn learn(windows: &Lists, words: usize) -> Vec<Vector> {
         |word: usize| array::from_fn(|axis| f32::from(hash(((word * DIMENSIONS + axis) as u64).to_le_bytes()) as i8));
     let mut vectors: Vec<Vector> = (0..words).map(|word| quantised(&random(word), trust(word))).collect();
     let mut sums = vec![[0.0; DIMENSIONS]; words];
+    // Nothing is fused or reordered, so every level of vector instructions gives the same sums.
+    let level = Level::new();
     for round in 1..=ROUNDS {
-        sum_windows(windows, &vectors, &mut sums);
+        dispatch!(level, _ => sum_windows(windows, &vectors, &mut sums));
         centre(&mut sums, &counts);
-        let axes = Axes::new(&sums, &counts);
-        for (word, vector) in vectors.iter_mut().enumerate() {
-            *vector = quantised(&axes.whiten(sums[word]), if round < ROUNDS { trust(word) } else { 1.0 });
-        }
+        let axes = dispatch!(level, _ => Axes::new(&sums, &counts));
+        vectors.par_iter_mut().enumerate().with_min_len(256).for_each(|(word, vector)| {
+            let length = if round < ROUNDS { trust(word) } else { 1.0 };
+            *vector = dispatch!(level, _ => quantised(&axes.whiten(sums[word]), length));
+        });
     }
     vectors
 }
 
 /// Sums the unit vectors of each word's windows, less the word's own part in them.
+#[inline(always)]
 fn sum_windows(windows: &Lists, vectors: &[Vector], sums: &mut [Floats]) {
     sums.fill([0.0; DIMENSIONS]);
     let mut own = vec![0.0; vectors.len()];
     for window in windows.iter() {
         let mut total = [0i16; DIMENSIONS];
         for &word in window {
-            total.iter_mut().zip(&vectors[usize::from(word)]).for_each(|(sum, &x)| *sum = sum.wrapping_add(x.into()));
+            let vector = &vectors[usize::from(word)];
+            for axis in 0..DIMENSIONS {
+                total[axis] = total[axis].wrapping_add(vector[axis].into());
+            }
+            (0..DIMENSIONS).step_by(16).for_each(|axis| prefetch_index(sums[usize::from(word)].as_slice(), axis));
         }
-        let total = total.map(f32::from);
-        let scale = inverse_length(&total);
-        let direction = total.map(|x| x * scale);
+        let mut direction = [0.0; DIMENSIONS];
+        for axis in 0..DIMENSIONS {
+            direction[axis] = total[axis].into();
+        }
+        let scale = inverse_length(&direction);
         for &word in window {
             own[usize::from(word)] += scale;
-            sums[usize::from(word)].iter_mut().zip(&direction).for_each(|(sum, x)| *sum += x);
+            add(&mut sums[usize::from(word)], &direction, scale);
         }
     }
     for ((sum, vector), own) in sums.iter_mut().zip(vectors).zip(own) {
@@ -80,10 +93,13 @@ fn centre(sums: &mut [Floats], counts: &[f32]) {
 struct Axes(Vec<Floats>);
 
 impl Axes {
+    #[inline(always)]
     fn new(vectors: &[Floats], counts: &[f32]) -> Axes {
         let mut matrix = vec![[0.0; DIMENSIONS]; DIMENSIONS];
         for (vector, count) in vectors.iter().zip(counts).take(AXIS_WORDS) {
-            matrix.iter_mut().zip(vector).for_each(|(row, x)| add(row, vector, x * count.sqrt()));
+            for (row, x) in matrix.iter_mut().zip(vector) {
+                add(row, vector, x * count.sqrt());
+            }
         }
         let variance = (0..DIMENSIONS).map(|axis| matrix[axis][axis]).sum::<f32>() / DIMENSIONS as f32;
         for axis in 0..DIMENSIONS {
@@ -97,12 +113,14 @@ impl Axes {
     }
 
     /// The vector in coordinates that vary alike, which keeps the strongest axes from swallowing the rest.
+    #[inline(always)]
     fn whiten(&self, mut rest: Floats) -> Floats {
-        array::from_fn(|axis| {
-            let coordinate = rest[axis] / self.0[axis][axis];
-            add(&mut rest, &self.0[axis], -coordinate);
-            coordinate
-        })
+        let mut coordinates = [0.0; DIMENSIONS];
+        for (axis, column) in self.0.iter().enumerate() {
+            coordinates[axis] = rest[axis] / column[axis];
+            add(&mut rest, column, -coordinates[axis]);
+        }
+        coordinates
     }
 }
 
@@ -111,11 +129,14 @@ pub fn cosine(a: &Vector, b: &Vector) -> f32 {
     a.iter().zip(b).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum::<i32>() as f32 / (SCALE * SCALE)
 }
 
-#[inline]
+#[inline(always)]
 fn add(sum: &mut Floats, vector: &Floats, weight: f32) {
-    sum.iter_mut().zip(vector).for_each(|(sum, x)| *sum += x * weight);
+    for axis in 0..DIMENSIONS {
+        sum[axis] += vector[axis] * weight;
+    }
 }
 
+#[inline(always)]
 pub fn dot(a: &Floats, b: &Floats) -> f32 {
     // Eight running sums fix the order of the additions and still vectorise.
     let mut lanes = [0.0; 8];
@@ -126,11 +147,13 @@ pub fn dot(a: &Floats, b: &Floats) -> f32 {
 }
 
 /// One over the length, or zero.
+#[inline(always)]
 fn inverse_length(vector: &Floats) -> f32 {
     let squared = dot(vector, vector);
     if squared > 1e-6 { 1.0 / squared.sqrt() } else { 0.0 }
 }
 
+#[inline(always)]
 fn quantised(direction: &Floats, length: f32) -> Vector {
     let scale = SCALE * length * inverse_length(direction);
     direction.map(|x| (x * scale + 0.5f32.copysign(x)) as i8)

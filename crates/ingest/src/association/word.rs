@@ -1,7 +1,7 @@
 //! A word's record in the sealed file.
 //!
 //! It is the word's number in two bytes, four numbers of one byte, the vector at two bits an axis, and then a varint for
-//! each partner: the step from the last partner's number, above three bits for the order.
+//! each partner: the step from the last partner's number, above four bits that say about how often each came first.
 
 use anyhow::{Context, Result};
 use foldhash::HashMap;
@@ -18,8 +18,8 @@ pub const TABLE: &str = "words-1";
 /// The four values that lose least of a normal distribution, and the bound between the inner and the outer two.
 const LEVELS: [f32; 4] = [-1.510, -0.453, 0.453, 1.510];
 const OUTER: f32 = 0.982;
-/// The log odds that a partner's three bits stand for.
-const ORDERS: [f32; 8] = [-2.6, -1.7, -1.1, -0.6, 0.6, 1.1, 1.7, 2.6];
+/// The counts that two bits stand for, once the larger of two counts is scaled down to the last.
+const MEETINGS: [f32; 4] = [0.0, 1.0, 3.0, 8.0];
 /// The steps of a one-byte number in a unit, for logarithms of counts and for log odds.
 const COARSE: f32 = 6.0;
 const FINE: f32 = 32.0;
@@ -33,7 +33,7 @@ pub struct Facts {
     pub earliness: f32,
 }
 
-pub fn write(facts: &Facts, vector: &Vector, partners: impl Iterator<Item = (u16, f32)>, out: &mut Vec<u8>) {
+pub fn write(facts: &Facts, vector: &Vector, partners: impl Iterator<Item = (u16, [usize; 2])>, out: &mut Vec<u8>) {
     out.extend(facts.id.to_le_bytes());
     let logarithms = [facts.count as f32, facts.share].map(|number| libm::logf(number) * COARSE);
     let odds = [facts.polarity, facts.earliness].map(|odds| odds * FINE);
@@ -42,9 +42,11 @@ pub fn write(facts: &Facts, vector: &Vector, partners: impl Iterator<Item = (u16
     let level = |&x: &i8| [-outer, 0.0, outer].iter().filter(|&&bound| f32::from(x) >= bound).count() as u8;
     out.extend(vector.chunks(4).map(|axes| axes.iter().rev().fold(0, |byte, x| byte << 2 | level(x))));
     let mut last = 0;
-    for (partner, odds) in partners.filter(|(_, odds)| odds.abs() > ORDERS[4] / 2.0) {
-        let order = ORDERS.windows(2).filter(|pair| odds > pair[0].midpoint(pair[1])).count();
-        append(out, &(u32::from(partner - last) << 3 | order as u32));
+    for (partner, counts) in partners {
+        let scale = (MEETINGS[3] / counts[0].max(counts[1]) as f32).min(1.0);
+        let level = |count| MEETINGS.array_windows().filter(|[a, b]| count as f32 * scale >= a.midpoint(*b)).count();
+        let [first, second] = counts.map(|count| level(count) as u32);
+        append(out, &(u32::from(partner - last) << 4 | first << 2 | second));
         last = partner;
     }
 }
@@ -125,18 +127,34 @@ impl<'a> Word<'a> {
         dot(&self.vector, &other.vector)
     }
 
-    /// The log odds that this word's clause comes before the other's; 0 where the corpus does not say.
-    pub fn precedes(&self, other: &Word) -> f32 {
+    /// About how often this word's clause comes before the other's, and how often after, up to a few times.
+    pub fn meetings(&self, other: &Word) -> [f32; 2] {
         if self.id < other.id {
-            return -other.precedes(self);
+            let [before, after] = other.meetings(self);
+            return [after, before];
         }
         let (mut rest, mut partner) = (self.partners, 0u32);
-        while let Ok((code, after)) = postcard::take_from_bytes::<u32>(rest) {
-            (rest, partner) = (after, partner.saturating_add(code >> 3));
-            if partner >= u32::from(other.id) {
-                return if partner == u32::from(other.id) { ORDERS[code as usize & 7] } else { 0.0 };
+        while partner <= u32::from(other.id)
+            && let Ok((code, after)) = postcard::take_from_bytes::<u32>(rest)
+        {
+            (rest, partner) = (after, partner.saturating_add(code >> 4));
+            if partner == u32::from(other.id) {
+                return [code >> 2, code].map(|level| MEETINGS[level as usize & 3]);
             }
         }
-        0.0
+        [0.0; 2]
+    }
+
+    /// The log odds that this word's clause comes before the other's; 0 where the corpus does not say.
+    pub fn precedes(&self, other: &Word) -> f32 {
+        let [before, after] = self.meetings(other);
+        libm::logf((before + 1.0) / (after + 1.0))
+    }
+
+    /// How much more often the two stand in joined clauses than chance would have it, as a logarithm.
+    pub fn attraction(&self, other: &Word) -> f32 {
+        let [before, after] = self.meetings(other);
+        let expected = (0.5 * self.count * other.share).min(MEETINGS[3]);
+        libm::logf((before + after + 0.4) / (expected + 0.4))
     }
 }

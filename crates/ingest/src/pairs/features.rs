@@ -1,10 +1,9 @@
 //! What the filter knows of a candidate: how its events are associated, what its support says, and what each event is.
 
-use std::fmt;
-
 use libm::logf as ln;
+use serde::{Deserialize, Serialize};
 use tsugi_analyze::{PredicateKind, Voice};
-use tsugi_core::{Case, Category, Relation};
+use tsugi_core::{Case, Category, Event, Relation, hash};
 
 use super::{
     apriori::Item,
@@ -44,6 +43,11 @@ impl Association {
         Association { sources, support, occurrences, lift }
     }
 
+    /// So many independent sources, so far above chance, need no second opinion. A field's own words get through so.
+    pub fn is_overwhelming(&self) -> bool {
+        self.sources >= 12.0 && self.lift >= 7.0
+    }
+
     /// A small count needs a greater lift.
     pub fn beats_chance(&self) -> bool {
         self.lift >= LEAST_LIFT + 4.0 / self.sources.max(2.0)
@@ -56,12 +60,16 @@ impl Corpus {
     }
 }
 
-/// Named numbers, always in the same order.
-pub struct Features<'a> {
-    values: Vec<(&'static str, &'static str, f32)>,
-    prefix: &'static str,
-    /// The predicates in the order in which they happen, and whether each stands with no argument.
-    pub predicates: [(&'a str, bool); 2],
+/// The inputs of the filter, each under the hash of its name.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Features {
+    /// Those that every candidate has.
+    pub numbers: Vec<(u32, f32)>,
+    /// The words and characters of each event. None names both events, so no pair can be learned by heart.
+    pub words: Vec<(u32, f32)>,
+    /// 0 while the features are of the pair, and then 1 or 2 for the event that they are of.
+    #[serde(skip)]
+    scope: u32,
 }
 
 /// A candidate with all that its features are read from.
@@ -99,27 +107,39 @@ impl<'a> View<'a> {
     }
 }
 
-impl<'a> Features<'a> {
-    pub fn new(candidate: &Candidate, association: &Association, corpus: &Corpus, group: &Group<'a>) -> Features<'a> {
+impl Features {
+    /// The key of the number that is always 1.
+    pub const BIAS: u32 = 0;
+
+    pub(super) fn new(candidate: &Candidate, association: &Association, corpus: &Corpus, group: &Group) -> Features {
         let view = View { candidate, association, corpus, group };
-        let predicates = candidate.sides().map(|side| (group.predicates[side], view.items(side).next().is_none()));
-        let mut features = Features { values: Vec::with_capacity(128), prefix: "", predicates };
+        let mut features = Features { numbers: vec![(Features::BIAS, 1.0)], ..Features::default() };
         features.of_support(view);
         features.of_words(view);
-        for (position, prefix) in ["first ", "second "].into_iter().enumerate() {
-            features.prefix = prefix;
+        for (position, event) in candidate.events(group).iter().enumerate() {
+            features.scope += 1;
             features.of_event(view, position);
             features.of_clauses(view, candidate.sides()[position]);
+            features.of_spelling(event);
         }
         features
     }
 
-    pub fn values(&self) -> impl Iterator<Item = f32> {
-        self.values.iter().map(|&(_, _, value)| value)
+    fn put(&mut self, name: &str, value: impl Into<f32>) {
+        self.numbers.push(((hash(name) as u32).wrapping_add(self.scope), value.into()));
     }
 
-    fn put(&mut self, name: &'static str, value: impl Into<f32>) {
-        self.values.push((self.prefix, name, value.into()));
+    fn of_spelling(&mut self, event: &Event) {
+        let mut put = |kind: u32, word: &str, value| {
+            let key = (hash(word) as u32).wrapping_add(3 * kind);
+            self.words.extend([(key, value), (key.wrapping_add(self.scope), value)]);
+        };
+        let predicate = &event.predicate;
+        put(1, predicate, 1.0);
+        put(2, &event.to_string(), 1.0);
+        event.arguments.iter().for_each(|(_, noun)| put(3, noun, 1.0));
+        predicate.matches(|c| c >= '一').for_each(|kanji| put(4, kanji, 0.5));
+        predicate.char_indices().rev().skip(1).take(2).for_each(|(start, _)| put(5, &predicate[start..], 0.5));
     }
 
     fn of_support(&mut self, view: View) {
@@ -159,8 +179,7 @@ impl<'a> Features<'a> {
         self.put("predicates' count", ln(along));
         self.put("predicates' lift", ln(along / group.sampled * corpus.clause_pairs() / (first * second)));
         self.put("predicates' order", (along + 1.0) / (group.rows.len() as f32 + 2.0));
-        let [(_, first_is_bare), (_, second_is_bare)] = self.predicates;
-        self.put("both bare", first_is_bare && second_is_bare);
+        self.put("both bare", candidate.items.is_empty());
         let has_kanji = |c| c >= '一' && group.predicates[1].contains(c);
         self.put("same kanji", group.predicates[0].contains(has_kanji));
     }
@@ -188,7 +207,7 @@ impl<'a> Features<'a> {
     fn of_event(&mut self, view: View, position: usize) {
         let (side, corpus) = (view.candidate.sides()[position], view.corpus);
         let (printed, items) = (view.group.predicates[side], view.items(side));
-        let (predicate, is_bare) = (EventKey::new(printed), self.predicates[position].1);
+        let (predicate, is_bare) = (EventKey::new(printed), items.clone().next().is_none());
         let has = |case| items.clone().any(|item| item.case == case);
         let counts = corpus.events.get(predicate);
         let all = counts.all as f32 + 1.0;
@@ -278,12 +297,4 @@ fn likeness<'a>(rows: impl Iterator<Item = &'a Row<'a>>) -> f32 {
         size(&std::array::from_fn(|at| a[at] & b[at])) as f32 / size(a).min(size(b)).max(1) as f32
     };
     sets.array_windows().map(overlap).sum::<f32>() / (sets.len() - 1).max(1) as f32
-}
-
-impl fmt::Display for Features<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [(first, _), (second, _)] = self.predicates;
-        write!(f, "{first}\t{second}")?;
-        self.values.iter().try_for_each(|(prefix, name, value)| write!(f, "\t{prefix}{name}={value:.3}"))
-    }
 }

@@ -1,10 +1,18 @@
 //! The step that turns the transactions of two predicates into event pairs.
 
 use anyhow::{Context as _, Result};
+use serde::{Deserialize, Serialize};
 use tsugi_core::{Case, Entry};
 use tsugi_flow::{Output, Sides, Stage, Values};
 
-use super::{apriori::Item, item::Filler, features::{Association, Features}, filter::Filter, select::{Candidate, select}, support::Support, transaction::Transaction};
+use super::{
+    apriori::Item,
+    features::{Association, Features},
+    item::Filler,
+    select::{Candidate, select},
+    support::Support,
+    transaction::Transaction,
+};
 use crate::{
     Totals, Vocabulary,
     association::LoadedWords,
@@ -24,7 +32,6 @@ pub struct Corpus {
     pub events: EventCounts,
     pub words: LoadedWords,
     pub totals: Totals,
-    filter: Filter,
 }
 
 /// A transaction with its hidden cases recovered.
@@ -54,33 +61,27 @@ impl Group<'_> {
     }
 }
 
+/// A candidate before the filter, which is fitted to such.
+#[derive(Serialize, Deserialize)]
+pub struct Unfiltered {
+    /// The two events, with a tab between them.
+    pub pair: String,
+    /// What the filter would see.
+    pub features: Features,
+}
+
 pub fn open(context: &Context, sides: &dyn Sides) -> Result<Box<dyn Stage>> {
     let corpus = Corpus::load(context, sides)?;
     Ok(stage(move |key, values, output| {
+        let predicates = postcard::from_bytes(key)?;
+        let Some(filter) = &corpus.context.filter else { return corpus.list(predicates, values, output) };
         let judge = |group: &Group, candidate: &Candidate, association: &Association| {
-            corpus.filter.score(&Features::new(candidate, association, &corpus, group), association)
+            filter.score(&Features::new(candidate, association, &corpus, group), association, corpus.totals)
         };
-        corpus.mine(postcard::from_bytes(key)?, values, judge, |entry| {
+        corpus.mine(predicates, values, judge, |entry| {
             let key = format!("{}\t{}", entry.first, entry.second);
             output.emit(PAIRS, key.as_bytes(), &postcard::to_stdvec(&entry)?)
         })
-    }))
-}
-
-/// A stage that stands in for the last of the plan, for fitting the filter. For each candidate that the filter sees, it
-/// emits the two events and a tab-separated `name=value` for each feature.
-pub fn open_candidates(context: &Context, sides: &dyn Sides) -> Result<Box<dyn Stage>> {
-    let corpus = Corpus::load(context, sides)?;
-    Ok(stage(move |key, values, output| {
-        let mut seen = Vec::new();
-        let judge = |group: &Group, candidate: &Candidate, association: &Association| {
-            let (features, [first, second]) =
-                (Features::new(candidate, association, &corpus, group), candidate.events(group));
-            seen.push((format!("{first}\t{second}"), features.to_string()));
-            corpus.filter.score(&features, association)
-        };
-        corpus.mine(postcard::from_bytes(key)?, values, judge, |_| Ok(()))?;
-        seen.iter().try_for_each(|(events, features)| output.emit(PAIRS, events.as_bytes(), features.as_bytes()))
     }))
 }
 
@@ -111,15 +112,26 @@ fn split(record: &[u8]) -> Result<(u64, &[u8])> {
 
 impl Corpus {
     fn load(context: &Context, sides: &dyn Sides) -> Result<Corpus> {
-        let totals = Totals::load(sides)?;
         Ok(Corpus {
             context: context.clone(),
             vocabulary: Vocabulary::load(context, sides)?,
             events: EventCounts::load(sides)?,
             words: LoadedWords::load(sides)?,
-            filter: Filter::new(totals),
-            totals,
+            totals: Totals::load(sides)?,
         })
+    }
+
+    /// Emits every candidate that a filter could see.
+    fn list(&self, predicates: [&str; 2], values: &mut dyn Values, output: &mut dyn Output) -> Result<()> {
+        let mut seen = Vec::new();
+        let judge = |group: &Group, candidate: &Candidate, association: &Association| {
+            let [first, second] = candidate.events(group);
+            let features = Features::new(candidate, association, self, group);
+            seen.push(Unfiltered { pair: format!("{first}\t{second}"), features });
+            None
+        };
+        self.mine(predicates, values, judge, |_| Ok(()))?;
+        seen.iter().try_for_each(|seen| output.emit(PAIRS, seen.pair.as_bytes(), &postcard::to_stdvec(seen)?))
     }
 
     fn mine(
@@ -145,7 +157,7 @@ impl Corpus {
         let group = Group { predicates, rows, reversed, sampled: last_hash as f32 / u64::MAX as f32 };
 
         let selected = select(self, &group, |candidate, association| judge(&group, candidate, association));
- let mut supports: Vec<Support> = selected.into_iter().map(Support::new).collect();
+        let mut supports: Vec<Support> = selected.into_iter().map(Support::new).collect();
         supports.iter_mut().for_each(|support| support.add_sample(&group.rows));
         let mut record = Vec::new();
         while !supports.is_empty() && records.read(&mut record)? {

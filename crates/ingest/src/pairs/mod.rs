@@ -2,13 +2,14 @@
 
 mod apriori;
 mod features;
-mod filter;
+pub mod filter;
 mod item;
 mod mine;
 mod select;
 mod support;
 mod transaction;
 
+pub use features::Features;
+pub use mine::Unfiltered;
 pub(crate) use mine::open;
-pub use mine::open_candidates;
 pub(crate) use transaction::{TransactionCollector, across_sentences};

@@ -17,9 +17,10 @@ mod segment;
 
 use std::{
     collections::BTreeSet,
+    ffi::{OsStr, OsString},
     fs::{self, File, TryLockError},
     io::{self, Read, Seek, Write},
-    path::{Path, PathBuf},
+    path::{self, Path, PathBuf},
     thread,
     time::Duration,
 };
@@ -39,6 +40,7 @@ const FORMAT: &str = "tsugi workspace, format 1\n";
 /// The catalogue's key for the number of its changes. sled drops what follows a damaged record without a word, so the
 /// marker has a copy of the number to check it by.
 const CHANGES: &str = "changes";
+const CATALOGUE: &str = "catalogue";
 const SEGMENTS: &str = "segments";
 const DERIVED: &str = "derived-";
 
@@ -58,7 +60,7 @@ impl Workspace {
         fs::create_dir_all(folder).with_context(failure)?;
         let mut names = fs::read_dir(folder).with_context(failure)?;
         // A disk's root, or a folder that a file manager has shown, is as good as empty.
-        let is_litter = |name: std::ffi::OsString| ["lost+found", ".DS_Store", ".gitkeep"].iter().any(|l| name == *l);
+        let is_litter = |name: OsString| ["lost+found", ".DS_Store", ".gitkeep"].iter().any(|l| name == *l);
         if names.all(|entry| entry.is_ok_and(|entry| is_litter(entry.file_name()))) {
             File::options().append(true).create(true).open(folder.join(MARKER)).with_context(failure)?;
         }
@@ -84,19 +86,36 @@ impl Workspace {
         let mut text = String::new();
         marker.read_to_string(&mut text).with_context(failure)?;
         let changes = match text.strip_prefix(FORMAT) {
-            Some(changes) => changes.parse().unwrap_or(0u64),
-            None if text.is_empty() => 0,
+            Some(changes) => changes.parse::<u64>().ok(),
+            None if text.is_empty() => None,
             None => bail!("the workspace {name} is of a format that this release cannot read"),
         };
-        let catalogue = open_catalogue(&folder.join("catalogue"), memory).with_context(failure)?;
+        // With no number to go by, a catalogue must at least have been written to, if there are segments.
+        let has_segments = || fs::read_dir(folder.join(SEGMENTS)).is_ok_and(|mut names| names.next().is_some());
+        let least_changes = changes.unwrap_or_else(|| has_segments().into());
+        let catalogue = open_catalogue(&folder.join(CATALOGUE), memory).with_context(failure)?;
         let (labels, frames) = (catalogue.open_tree("segments")?, catalogue.open_tree("frames")?);
         let workspace = Workspace { folder: folder.to_owned(), catalogue, labels, frames, marker };
         ensure!(
-            workspace.option(CHANGES)?.unwrap_or(0) >= changes,
+            workspace.option(CHANGES)?.unwrap_or(0) >= least_changes,
             "the catalogue of {name} is damaged: restore it, or ingest the corpus into a new workspace"
         );
+        if changes.is_none() {
+            workspace.flush()?;
+            workspace.marker.sync_all().with_context(failure)?;
+        }
         workspace.remove_unlisted().with_context(failure)?;
         Ok(workspace)
+    }
+
+    /// Whether a path is among the files that a workspace in `folder` keeps for itself.
+    pub fn owns(folder: &Path, path: &Path) -> bool {
+        let is_own = |name: &str| [MARKER, CATALOGUE, SEGMENTS].contains(&name) || name.starts_with(DERIVED);
+        let (Ok(folder), Ok(path)) = (folder.canonicalize(), path::absolute(path)) else { return false };
+        path.ancestors().any(|inside| {
+            inside.file_name().and_then(OsStr::to_str).is_some_and(is_own)
+                && inside.parent().is_some_and(|parent| parent.canonicalize().is_ok_and(|parent| parent == folder))
+        })
     }
 
     /// Its folder.
@@ -117,8 +136,8 @@ impl Workspace {
     /// Reads and checks a segment.
     pub fn segment(&self, label: &Label) -> Result<Segment> {
         let path = self.path(label);
-        let advice = "ingest the corpus into a new workspace";
-        let bytes = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        let advice = "ingest the corpus again with --skip-bad, which drops and replaces it";
+        let bytes = fs::read(&path).with_context(|| format!("cannot read {}: {advice}", path.display()))?;
         ensure!(hash128(&bytes) == label.id, "{} is damaged: {advice}", path.display());
         Ok(Segment { label: label.clone(), bytes })
     }
@@ -131,7 +150,7 @@ impl Workspace {
             file.write_all(&segment.bytes)?;
             file.sync_data()?;
             fs::rename(path.with_extension("part"), &path)?;
-            if cfg!(unix) { File::open(self.folder.join(SEGMENTS))?.sync_all() } else { Ok(()) }
+            sync(&self.folder.join(SEGMENTS))
         };
         write().with_context(|| format!("cannot write {}", path.display()))?;
         let older = older.filter(|older| older.id != segment.label.id);
@@ -141,6 +160,19 @@ impl Workspace {
         self.labels.apply_batch(change)?;
         self.flush()?;
         Ok(older.map_or(Ok(()), |older| fs::remove_file(self.path(older)))?)
+    }
+
+    /// Forgets a segment, and removes its file.
+    pub fn discard(&self, label: &Label) -> Result<()> {
+        self.labels.remove(label.id.to_be_bytes())?;
+        self.flush()?;
+        self.remove_unlisted()
+    }
+
+    /// Whether a segment's file is gone or is not as it was written.
+    pub fn has_lost(&self, label: &Label) -> bool {
+        fs::read(self.path(label))
+            .map_or_else(|error| error.kind() == io::ErrorKind::NotFound, |bytes| hash128(&bytes) != label.id)
     }
 
     /// An option that an earlier job left for later ones.
@@ -162,8 +194,11 @@ impl Workspace {
     pub fn flush(&self) -> Result<()> {
         let changes = self.option(CHANGES)?.unwrap_or(0u64) + 1;
         let flushed = self.catalogue.insert(CHANGES, &*changes.to_string()).and_then(|_| self.catalogue.flush());
-        (flushed.map_err(io::Error::from).and_then(|_| self.mark(changes)))
-            .with_context(|| format!("cannot write in {}", self.folder.display()))
+        (flushed
+            .map_err(io::Error::from)
+            .and_then(|_| sync_tree(&self.folder.join(CATALOGUE)))
+            .and_then(|()| self.mark(changes)))
+        .with_context(|| format!("cannot write in {}", self.folder.display()))
     }
 
     fn mark(&self, changes: u64) -> io::Result<()> {
@@ -203,7 +238,7 @@ impl Workspace {
         self.mark(0)?;
         let Workspace { folder, catalogue, labels, frames, marker: _lock } = self;
         drop((catalogue, labels, frames));
-        fs::rename(folder.join("catalogue"), folder.join(format!("{DERIVED}old")))
+        fs::rename(folder.join(CATALOGUE), folder.join(format!("{DERIVED}old")))
             .and_then(|()| fs::remove_dir_all(folder.join(format!("{DERIVED}old"))))
             .and_then(|()| fs::remove_dir_all(folder.join(SEGMENTS)))
             .and_then(|()| fs::remove_dir_all(&folder))
@@ -227,6 +262,23 @@ impl Workspace {
         }
         Ok(())
     }
+}
+
+/// Windows syncs neither a folder, nor a file that is open for reading.
+fn sync(path: &Path) -> io::Result<()> {
+    if cfg!(unix) { File::open(path)?.sync_all() } else { Ok(()) }
+}
+
+/// sled's own flush starts the writing of its log, but waits neither for the drive nor for its other files.
+fn sync_tree(path: &Path) -> io::Result<()> {
+    let synced = || {
+        if path.is_dir() {
+            fs::read_dir(path)?.try_for_each(|entry| sync_tree(&entry?.path()))?;
+        }
+        sync(path)
+    };
+    // sled removes files that it no longer needs at any time.
+    synced().or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }
 
 fn open_catalogue(folder: &Path, memory: usize) -> sled::Result<sled::Db> {

@@ -4,6 +4,8 @@ use crate::Line;
 
 const LEGEND: &str = "【テキスト中に現れる記号について】";
 const CREDIT: &str = "青空文庫作成ファイル：";
+/// Text with neither is known by this many rubies close together.
+const RUBIES: usize = 5;
 /// The title, the author and the legend's first rule fit in this many lines.
 const HEADER_LINES: u64 = 20;
 /// A legend or colophon that has not ended after this many lines was none, and the text goes on.
@@ -11,6 +13,16 @@ const APPARATUS_LINES: u64 = 200;
 
 pub fn is_marked(lines: &[Line]) -> bool {
     lines.iter().any(|line| line.text.starts_with(LEGEND) || line.text.starts_with(CREDIT))
+        || lines.iter().map(|line| rubies(&line.text)).sum::<usize>() >= RUBIES
+}
+
+/// How often hiragana in 《》 follow a kanji.
+fn rubies(text: &str) -> usize {
+    let is_ruby = |&(start, open): &(usize, &str)| {
+        let reading = text[start + open.len()..].trim_start_matches(|c| matches!(c, 'ぁ'..='ゖ'));
+        text[..start].ends_with(|c| matches!(c, '一'..='\u{9fff}')) && reading.starts_with('》')
+    };
+    text.match_indices('《').filter(is_ruby).count()
 }
 
 fn is_rule(text: &str) -> bool {

@@ -147,7 +147,10 @@ impl Reader {
             }
             let after = after.trim_start_matches(' ');
             place.byte += rest.len() - after.len();
-            return Ok((after.is_empty() || after.starts_with(self.delimiter)).then_some((text, place)));
+            // Two stray quotes in TSV would otherwise make one cell of all the rows between them.
+            let holds_rows = self.delimiter == '\t' && text.contains('\n') && text.contains('\t');
+            let ends_cell = after.is_empty() || after.starts_with(self.delimiter);
+            return Ok((ends_cell && !holds_rows).then_some((text, place)));
         }
         Ok(None)
     }

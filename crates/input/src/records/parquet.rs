@@ -18,7 +18,9 @@ use super::{Stream, same_name, stream};
 use crate::{Line, MAX_RECORD, Source, lines::too_long};
 
 /// Rows decoded at a time. Each is a whole document, so the library's thousand would take too much memory.
-const BATCH: usize = 64;
+const BATCH: i64 = 64;
+/// Fewer are decoded where that many would be over this size.
+const BATCH_BYTES: i64 = 8 << 20;
 
 /// Only the wanted columns are decoded. If one is absent all are, so that the error can list them.
 pub fn objects(source: &Source, wanted: &[&str]) -> Result<Stream<Line>> {
@@ -38,8 +40,11 @@ pub fn objects(source: &Source, wanted: &[&str]) -> Result<Stream<Line>> {
         }
         ensure!(!columns.is_empty(), "it has no columns");
         let projection = Type::group_type_builder(schema.name()).with_fields(columns).build()?;
+        let groups = reader.metadata().row_groups().iter();
+        let row_bytes = groups.map(|group| group.total_byte_size() / group.num_rows().max(1)).fold(1, i64::max);
+        let batch = (BATCH_BYTES / row_bytes).clamp(1, BATCH) as usize;
         let rows = RowIter::from_file_into(Box::new(reader)).project(Some(projection))?;
-        Ok((rows.with_batch_size(BATCH), count))
+        Ok((rows.with_batch_size(batch), count))
     })?;
     let (source, mut number) = (source.clone(), 0);
     Ok(stream(move || {

@@ -1,9 +1,10 @@
 //! Excel workbooks. Their strings are in one table that any cell may refer to, so they are read whole.
 
-use std::io::{Cursor, Read};
+use std::io::{self, Cursor, Read};
 
 use anyhow::{Context, Result, ensure};
 use calamine::{Data, Reader, SheetType, SheetVisible, Xlsx};
+use zip::ZipArchive;
 
 use super::table::{Cell, Row};
 use crate::Source;
@@ -24,6 +25,16 @@ fn read(source: &Source) -> Result<Vec<(String, Vec<Row>)>> {
     let mut bytes = Vec::new();
     source.bytes()?.take(MAX_FILE + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= MAX_FILE, too_large(MAX_FILE >> 20));
+    // The library loads all strings before it can be asked anything.
+    let mut members = ZipArchive::new(Cursor::new(&bytes))?;
+    let mut room = MAX_CELLS as u64;
+    for index in 0..members.len() {
+        let member = members.by_index(index)?;
+        if member.name()?.to_ascii_lowercase().ends_with("strings.xml") {
+            let length = io::copy(&mut member.take(room + 1), &mut io::sink())?;
+            room = room.checked_sub(length).with_context(|| too_large(MAX_CELLS as u64 >> 20))?;
+        }
+    }
     let mut workbook = Xlsx::new(Cursor::new(bytes))?;
     let (mut sheets, mut size) = (Vec::new(), 0);
     for sheet in workbook.sheets_metadata().to_vec() {

@@ -101,3 +101,10 @@ fn truncated_containers_are_errors() {
         assert_fails(pieces(&Source::open(folder.path().join(name), &skipping()).unwrap()), &["cannot read", name]);
     }
 }
+
+#[test]
+fn a_huge_id_is_a_bad_record() {
+    let record = format!(r#"{{"text": "{}"}}"#, "雨".repeat(3000));
+    let options = Options { id_field: Some("text".into()), ..Options::default() };
+    assert_fails(pieces(&Source::from_bytes("a.jsonl", record, &options)), &["a.jsonl:1", "8192 bytes"]);
+}

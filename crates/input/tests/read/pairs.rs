@@ -143,3 +143,9 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn two_stray_quotes_swallow_no_rows() {
+    let pairs = listed(&file("a.tsv", "飲む\t寝る\t\"飲んで寝た。\n走る\t転ぶ\n測る\t切る\t長さは5\"\n")).unwrap();
+    assert_eq!(pairs.iter().map(|pair| &*pair.first).collect::<Vec<_>>(), ["飲む", "走る", "測る"]);
+}

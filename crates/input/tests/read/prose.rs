@@ -92,3 +92,8 @@ fn aozora_markup_is_removed() {
     assert_eq!(texts(&file("a.txt", "絵画《ひまわり》を見た。")), ["絵画《ひまわり》を見た。"]);
     assert_eq!(texts(&read_as("aozora", "傘《かさ》と《閉じない")), ["傘と《閉じない"]);
 }
+
+#[test]
+fn ruby_is_removed_where_the_legend_is_missing() {
+    assert_eq!(texts(&file("a.txt", "傘《かさ》を差した。".repeat(5))), ["傘を差した。".repeat(5)]);
+}

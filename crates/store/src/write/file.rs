@@ -52,10 +52,13 @@ pub fn replace_file<T, E>(
 
 /// Removes what killed writers left. A living one locks its file before it writes the first byte.
 fn remove_abandoned(folder: &Path) {
+    let is_starting = |file: &fs::Metadata| {
+        file.len() == 0 && !file.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age.as_secs() > 60))
+    };
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let is_ours = entry.file_name().to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX));
         if is_ours
-            && entry.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0)
+            && entry.metadata().is_ok_and(|metadata| metadata.is_file() && !is_starting(&metadata))
             && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
         {
             let _ = fs::remove_file(entry.path());

@@ -1,6 +1,6 @@
 //! The lists that find entries by event, predicate and noun.
 
-use std::{fmt::Display, io, path::Path};
+use std::{error::Error, io, iter, ops::Deref, path::Path};
 
 use tsugi_core::{Entry, Event, normalize};
 use tsugi_flow::Sorter;
@@ -103,6 +103,10 @@ fn with_members(event: &Event, entry: &Entry) -> Vec<Event> {
     events
 }
 
-fn failed_sort(error: impl Display) -> io::Error {
-    io::Error::other(format!("{error:#}"))
+/// Keeps the kind of the error, by which callers know a full disk.
+fn failed_sort(error: impl Deref<Target = dyn Error + Send + Sync>) -> io::Error {
+    let causes: Vec<_> = iter::successors(Some(&*error as &dyn Error), |&cause| cause.source()).collect();
+    let kind = causes.iter().find_map(|cause| cause.downcast_ref().map(io::Error::kind));
+    let messages: Vec<_> = causes.iter().map(ToString::to_string).collect();
+    io::Error::new(kind.unwrap_or(io::ErrorKind::Other), messages.join(": "))
 }

@@ -15,13 +15,13 @@ use std::{
 
 use tsugi_core::{Entry, Frame, normalize};
 
-pub use self::{entries::entry_key, file::replace_file};
 use self::{
     container::{SectionWriter, assemble},
     entries::EntriesWriter,
     map::MapWriter,
     words::WordsWriter,
 };
+pub use self::{entries::entry_key, file::replace_file};
 use crate::{
     Contents, Error, KnowledgeBase, Meta, Result,
     layout::{

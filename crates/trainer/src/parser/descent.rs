@@ -8,11 +8,8 @@ use fearless_simd::{Level, dispatch};
 use tsugi_analyze::analyzer::network::{Network, OUTPUTS};
 use tsugi_store::model::ModelWriter;
 
-use super::{
-    knob,
-    oracle::{Examples, Question},
-    random::Random,
-};
+use super::oracle::{Examples, Question};
+use crate::random::Random;
 
 /// How a network is fitted.
 #[derive(Clone, Copy)]
@@ -25,14 +22,13 @@ pub struct Schedule {
 
 /// A network in floating point.
 pub struct Fitted<const H: usize> {
-    width: usize,
     rows: Vec<[f32; H]>,
     outputs: [[f32; H]; OUTPUTS],
 }
 
 impl<const H: usize> Default for Fitted<H> {
     fn default() -> Self {
-        Fitted { width: 0, rows: Vec::new(), outputs: [[0.0; H]; OUTPUTS] }
+        Fitted { rows: Vec::new(), outputs: [[0.0; H]; OUTPUTS] }
     }
 }
 
@@ -47,22 +43,19 @@ struct Pass<const H: usize> {
 
 impl<const H: usize> Fitted<H> {
     pub fn new(examples: &Examples, schedule: Schedule) -> Fitted<H> {
-        let mut random = Random::new(knob("SEED", 2.0) as u64);
+        let mut random = Random::new(2);
         let mut counts = vec![0; examples.rows.iter().max().map_or(0, |&last| last as usize + 1)];
         for &row in &examples.rows {
             counts[row as usize] += 1;
         }
         // Rare rows start at zero, so that they add no noise.
         let spread = |count: usize| {
-            if count * 100 > examples.questions.len() { knob("INIT", 0.08) } else { 0.0 }
+            if count * 100 > examples.questions.len() { 0.08 } else { 0.0 }
         };
         let rows =
             counts.into_iter().map(spread).map(|spread| std::array::from_fn(|_| spread * random.signed())).collect();
         let outputs = std::array::from_fn(|_| std::array::from_fn(|_| 0.2 * random.signed()));
-        let mut network = Fitted { rows, outputs, width: knob("W", 999.0) as usize };
-        for o in &mut network.outputs {
-            o[network.width.min(H)..].fill(0.0);
-        }
+        let mut network = Fitted { rows, outputs };
         let mut pass = Pass { random, kept: Vec::new(), offers: Vec::new(), scores: Vec::new() };
         dispatch!(Level::new(), _ => network.descend(examples, schedule, &mut pass));
         network
@@ -106,7 +99,6 @@ impl<const H: usize> Fitted<H> {
                 .to_le_bytes()
                 .map(|byte| f32::from(u8::from(byte >= dropout[1])) * unit_scale * row_scale);
         }
-        mask[self.width.min(H)..].fill(0.0);
         pass.kept.clear();
         pass.offers.clear();
         let shared = self.add([0.0; H], examples, &question.rows, dropout[0], pass);

@@ -2,7 +2,8 @@
 
 use tsugi_analyze::{Pos, Sentence, SubPos, Word};
 
-use super::{random::Random, stock::Stock};
+use super::stock::Stock;
+use crate::random::Random;
 
 /// The words of a sentence, with at least one respelled. It has no phrases.
 pub fn respelled(sentence: &Sentence, stock: &Stock, random: &mut Random) -> Option<Sentence> {

@@ -7,7 +7,6 @@ mod kana;
 mod layout;
 mod oracle;
 mod prior;
-mod random;
 mod register;
 mod stock;
 mod survey;
@@ -37,7 +36,6 @@ use self::{
     descent::{Fitted, Schedule},
     layout::Layout,
     oracle::Lessons,
-    random::Random,
     stock::Stock,
     survey::Survey,
     tagger::{Example, Folded, Tagger},
@@ -46,10 +44,7 @@ pub use self::{
     evaluate::{Report, evaluate},
     treebank::Treebank,
 };
-
-fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap_or(default))
-}
+use crate::random::Random;
 
 /// Where the lexicon comes from.
 pub enum Base<'a> {
@@ -132,12 +127,12 @@ fn fit_tagger(stock: &mut Stock, treebank: &[Sentence], effort: Effort) -> Resul
     let (mut random, mut lattice) = (Random::new(5), Lattice::default());
     let respelled = sentences
         .iter()
-        .step_by(knob("KANA", 2.0) as usize)
+        .step_by(2)
         .filter_map(|&(document, sentence)| Some((document, kana::respelled(sentence, stock, &mut random)?)));
     let respelled: Vec<Example> =
         respelled.map(|(document, sentence)| tagger.example(stock, document, &sentence, &mut lattice)).collect();
     let costs = tagger.fold(&tagger.fit(examples.iter().chain(&respelled).collect()));
-    if effort == Effort::Full && knob("FOLDS", 1.0) > 0.0 {
+    if effort == Effort::Full {
         jackknife(&tagger, &mut examples);
     }
     Ok((layout, costs, examples))
@@ -176,24 +171,15 @@ fn lessons(model: &Model, treebank: &Treebank, examples: &[Example]) -> Result<L
     Ok(lessons)
 }
 
-fn schedule(prefix: &str, effort: Effort) -> Schedule {
-    let (epochs, rate, rows, units) = match prefix {
-        "P" => (10.0, 0.02, 25.0, 50.0),
-        "C" => (10.0, 0.03, 25.0, 25.0),
-        _ => (8.0, 0.03, 25.0, 25.0),
-    };
-    let knob = |name, default| knob(&format!("{prefix}{name}"), default);
-    Schedule {
-        epochs: if effort == Effort::Draft { 4 } else { knob("E", epochs) as usize },
-        rate: knob("R", rate),
-        dropout: [knob("D", rows) as u8, knob("H", units) as u8],
-    }
-}
-
 fn fit_networks(lessons: &Lessons, effort: Effort) -> Networks {
+    let schedule =
+        |epochs, rate, dropout| Schedule { epochs: if effort == Effort::Draft { 4 } else { epochs }, rate, dropout };
     let (parser, (chunker, phrases)) = rayon::join(
-        || Fitted::new(&lessons.parser, schedule("P", effort)),
-        || (Fitted::new(&lessons.chunker, schedule("C", effort)), Fitted::new(&lessons.phrases, schedule("B", effort))),
+        || Fitted::new(&lessons.parser, schedule(10, 0.02, [25, 50])),
+        || {
+            let chunker = Fitted::new(&lessons.chunker, schedule(10, 0.03, [25, 25]));
+            (chunker, Fitted::new(&lessons.phrases, schedule(8, 0.03, [25, 25])))
+        },
     );
     Networks { register: lessons.register.clone(), chunker, parser, phrases }
 }

@@ -5,7 +5,7 @@ use tsugi_analyze::analyzer::{
     register::{ROWS, SCALE, rows},
 };
 
-use super::random::Random;
+use crate::random::Random;
 
 /// The weights that tell the sentences marked `true` from the others.
 pub fn fit(mut sentences: Vec<(&[Token], bool)>) -> Vec<i16> {

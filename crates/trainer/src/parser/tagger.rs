@@ -13,7 +13,8 @@ use tsugi_analyze::{
 use tsugi_core::normalize;
 use tsugi_store::model::ModelWriter;
 
-use super::{knob, layout::Layout, random::Random, stock::Stock};
+use super::{layout::Layout, stock::Stock};
+use crate::random::Random;
 
 /// A sentence with the path that comes closest to its treebank's.
 pub struct Example {
@@ -84,8 +85,7 @@ impl<F: Fn(usize, Entry, Range<usize>) -> i32> Costs for Disagreement<'_, F> {
 impl<'a> Tagger<'a> {
     pub fn new(stock: &Stock, layout: &'a Layout, lexicon: &'a Lexicon) -> Tagger<'a> {
         // From MeCab's units, of which a nat has 800, to ours.
-        let percent = knob("PRIOR", 10.0) as i32;
-        let scaled = |cost: i32| cost * percent / 100;
+        let scaled = |cost: i32| cost / 10;
         let groups =
             [&layout.lefts, &layout.rights].map(|side| side.iter().map(|class| class.group + 1).max().unwrap_or(1));
         let (lefts, rights) = (layout.lefts.len(), layout.rights.len());
@@ -147,15 +147,18 @@ impl<'a> Tagger<'a> {
 
     /// The averaged weights.
     pub fn fit(&self, mut examples: Vec<&Example>) -> Vec<i32> {
-        let (word_step, connection_step, ngram_step) =
-            (knob("WSTEP", 12.0) as i32, knob("CSTEP", 12.0) as i32, knob("NSTEP", 6.0) as i32);
-        let (wrong_cut, wrong_tag) = (knob("MCUT", 150.0) as i32, knob("MTAG", 80.0) as i32);
+        const EPOCHS: usize = 5;
+        /// How far a mistake moves the weights of a word, a connection and an n-gram.
+        const STEPS: [i32; 3] = [12, 12, 6];
+        /// The margins by which the right path should beat a word that is cut wrongly, and one that is tagged wrongly.
+        const WRONG_CUT: i32 = 150;
+        const WRONG_TAG: i32 = 80;
         let mut weights = self.initial.clone();
         // Each change times its age, from which the average follows.
         let mut aged = vec![0i64; weights.len()];
         let (mut lattice, mut path, mut gold) = (Lattice::default(), Vec::new(), Vec::new());
         let (mut random, mut age) = (Random::new(1), 1);
-        for _ in 0..knob("TEPOCHS", 5.0) as usize {
+        for _ in 0..EPOCHS {
             random.shuffle(&mut examples);
             for example in &examples {
                 gold.clear();
@@ -164,23 +167,18 @@ impl<'a> Tagger<'a> {
                     gold[step.units.start] = (step.units.end, step.entry);
                 }
                 let extra = |number, _, units: Range<usize>| match gold[units.start] {
-                    (end, _) if end != units.end => -wrong_cut,
-                    (_, entry) if entry != number => -wrong_tag,
+                    (end, _) if end != units.end => -WRONG_CUT,
+                    (_, entry) if entry != number => -WRONG_TAG,
                     _ => 0,
                 };
                 let costs = View { tagger: self, weights: &weights, document: example.document, extra };
                 lattice.search(&example.chars, self.lexicon, None, &costs, &mut path);
                 if path != example.path {
                     for (path, sign) in [(&example.path, -1), (&path, 1)] {
-                        self.features(
-                            &example.chars,
-                            path,
-                            [word_step, connection_step, ngram_step],
-                            |feature, step| {
-                                weights[feature] += sign * step;
-                                aged[feature] += i64::from(sign * step) * age;
-                            },
-                        );
+                        self.features(&example.chars, path, STEPS, |feature, step| {
+                            weights[feature] += sign * step;
+                            aged[feature] += i64::from(sign * step) * age;
+                        });
                     }
                 }
                 age += 1;

@@ -1,7 +1,7 @@
 //! Words that follow from JUMAN's own but that it does not list, and spellings that it had better not.
 
 use compact_str::CompactString;
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use tsugi_analyze::{
     Conjugation, Form, Pos, SubPos,
     analyzer::{
@@ -28,7 +28,31 @@ pub fn revise(headwords: &mut Vec<Headword>, endings: &Endings) {
         _ => true,
     });
     headwords.extend(found);
+    restore_okurigana(headwords);
     headwords.retain(|word| !swallows_a_particle(word));
+}
+
+/// Gathered verbs include older, shorter spellings of JUMAN's own, and those are the same word: 向う is 向かう.
+fn restore_okurigana(headwords: &mut [Headword]) {
+    let skeleton = |word: &Headword| {
+        let kanji: String = word.lemma.matches(|character| Script::of(character) == Script::Kanji).collect();
+        (kanji, word.conjugation)
+    };
+    let mut edited: HashMap<_, Vec<Headword>> = HashMap::default();
+    for verb in headwords.iter().filter(|word| word.origin == Origin::Juman && is_plain_verb(word)) {
+        edited.entry(skeleton(verb)).or_default().push(verb.clone());
+    }
+    for verb in headwords.iter_mut().filter(|word| word.origin == Origin::Gathered && is_plain_verb(word)) {
+        let spells_out = |full: &&Headword| {
+            let mut rest = full.lemma.chars();
+            full.lemma.chars().next() == verb.lemma.chars().next()
+                && verb.lemma.chars().all(|character| rest.any(|own| own == character))
+        };
+        let fuller = edited.get(&skeleton(verb)).into_iter().flatten().filter(spells_out);
+        if let Some(full) = fuller.min_by_key(|full| full.prior) {
+            *verb = Headword { lemma: verb.lemma.clone(), prior: verb.prior, origin: verb.origin, ..full.clone() };
+        }
+    }
 }
 
 /// で来る for 出来る would take the particle of 車で来る.

@@ -11,6 +11,7 @@ use bytemuck::{Pod, Zeroable};
 use compact_str::CompactString;
 use tsugi_store::model::{Model, ModelWriter, Section};
 
+pub(super) use self::trie::Walk;
 pub use self::{
     endings::{Ending, Endings},
     headword::{Headword, Origin},

@@ -4,6 +4,7 @@ use std::{cmp::Reverse, collections::VecDeque, ops::Range};
 
 use anyhow::Result;
 use bytemuck::{Pod, Zeroable};
+use prefetch_index::prefetch_index;
 use tsugi_store::model::{Model, ModelWriter, Section};
 
 const UNITS: usize = 1 << 16;
@@ -23,6 +24,14 @@ struct Node {
     entries: u32,
     /// Bit `c % 32` is set for each child's code `c`, which spares most searches a last, cold read.
     children: u32,
+}
+
+/// A search that [`Trie::warm`] has under way: the node that it reads next, and the unit after that node's.
+#[derive(Clone, Copy)]
+pub struct Walk {
+    at: u32,
+    step: u32,
+    next: u32,
 }
 
 /// Surfaces and the ranges of their entries.
@@ -63,6 +72,33 @@ impl Trie {
                 found(index + 1, first..first + (node.entries & 0xff) as usize);
             }
             parent = *node;
+        }
+    }
+
+    /// Fetches into the cache what the searches from every unit will read first. Going down all their paths a level at
+    /// a time lets the memory work on many reads at once, where each search would wait for one after another.
+    pub fn warm<T>(&self, units: &[u16], entries: &[T], walks: &mut Vec<Walk>) {
+        const LEVELS: usize = 4;
+        /// The cache would not hold more.
+        const MOST_UNITS: usize = 512;
+        let (nodes, units) = (&*self.nodes, &units[..units.len().min(MOST_UNITS)]);
+        walks.clear();
+        walks.extend((0..units.len() as u32).map(|next| Walk { at: 0, step: 0, next }));
+        for _ in 0..LEVELS {
+            let mut kept = 0;
+            for index in 0..walks.len() {
+                let walk = walks[index];
+                let Some(node) = nodes.get(walk.at as usize) else { continue };
+                let code = units.get(walk.next as usize).map_or(0, |&unit| self.code(unit));
+                let is_here = node.check == walk.step;
+                let goes_on = is_here & (node.children >> (code % 32) & 1 == 1);
+                let step = node.base.wrapping_add(code.into());
+                walks[kept] = Walk { at: walk.at.wrapping_add(step), step, next: walk.next + 1 };
+                prefetch_index(entries, usize::from(is_here) * (node.entries >> 8) as usize);
+                prefetch_index(nodes, usize::from(goes_on) * walks[kept].at as usize);
+                kept += usize::from(goes_on);
+            }
+            walks.truncate(kept);
         }
     }
 

@@ -52,7 +52,8 @@ impl Tail<'_, '_> {
             self.add_voice(Voice::Passive);
         } else if is_suffix && is!(next, "せる させる す さす しめる") {
             self.add_voice(Voice::Causative);
-        } else if is!(next, "下さる くださる なさる") {
+        } else if is!(next, "下さる くださる なさる") || is_suffix && is!(next, "る") {
+            // The tagger takes the classical て of 掘りて for a form of the suffix る.
             self.skip(1);
         } else if is!(next, "は も さえ") && is!(self.peek(1), "する") {
             self.skip(2);

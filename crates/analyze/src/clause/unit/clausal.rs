@@ -99,7 +99,7 @@ impl Grouper<'_, '_> {
             core.is_potential = is!(token, "できる 出来る いただける 頂ける");
         } else if is!(token, "願う") && tokens.before(at).is_honorific_prefix() {
             core.word = Inflected { text: "お願いする".into(), class: Class::Suru };
-        } else if words.is_empty() && is_scrap(token) {
+        } else if words.is_empty() && is_scrap(token) || is_guessed(words, token) {
             return None;
         } else if !words.is_empty() {
             core.word.text = content::prefixed(words, &core.word.text);
@@ -257,4 +257,12 @@ fn mimetic_verb(tokens: &Tokens, range: Range<usize>) -> Option<Inflected> {
     let particle = if has_to && text.chars().count() < 4 { "と" } else { "" };
     (is_mimetic || adverb.word.conjugation == Conjugation::タル形容詞)
         .then(|| Inflected { text: format_compact!("{}{particle}する", adverb.written()), class: Class::Suru })
+}
+
+/// Whether a verb that the lexicon lacks has been pieced together from a kanji and an ending, as 嗤った is. Its
+/// dictionary form cannot be told, unlike that of ググった.
+fn is_guessed(stem: &[Token], ending: &Token) -> bool {
+    ending.pos == Pos::接尾辞
+        && is!(ending, "う る")
+        && stem.last().is_some_and(|last| !last.surface.ends_with(|c| matches!(c, 'ァ'..='ー')))
 }

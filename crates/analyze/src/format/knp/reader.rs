@@ -86,6 +86,8 @@ fn read_line(line: &str, sentence: &mut Sentence) -> Result<(), String> {
             return Err("a sentence starts before the EOS of the last one".into());
         }
         sentence.id = comment.split_ascii_whitespace().next().unwrap_or_default().into();
+    } else if words == 0 && matches!(line.as_bytes(), [key] if key.is_ascii_lowercase()) {
+        // A stray keystroke between sentences holds nothing that could be lost.
     } else if !(line.starts_with('#') || line.starts_with("@ ") || line.starts_with(";;") || line.trim().is_empty()) {
         return Err("expected KNP: a word with 11 columns, `* 1D`, `+ 1D`, a comment or EOS".into());
     }

@@ -1,3 +1,4 @@
+mod filter;
 mod parser;
 mod resolver;
 mod shared;
@@ -21,6 +22,7 @@ enum Model {
     Shared(shared::Args),
     Resolver(resolver::Args),
     Thesaurus(thesaurus::Args),
+    Filter(filter::Args),
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
@@ -29,5 +31,6 @@ pub fn run(args: Args) -> Result<Outcome> {
         Model::Shared(args) => shared::run(args),
         Model::Resolver(args) => resolver::run(args),
         Model::Thesaurus(args) => thesaurus::run(args),
+        Model::Filter(args) => filter::run(args),
     }
 }

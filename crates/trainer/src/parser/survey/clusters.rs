@@ -7,11 +7,8 @@ use foldhash::HashMap;
 use tsugi_analyze::analyzer::CLUSTERS;
 
 use super::{Triple, summed};
-use crate::parser::{
-    descent::{add_scaled, dot},
-    knob,
-    random::Random,
-};
+use crate::parser::descent::{add_scaled, dot};
+use crate::random::Random;
 
 const WIDTH: usize = 48;
 const MOST_WORDS: usize = 80_000;
@@ -49,12 +46,12 @@ fn commonest<K: Ord + Copy + std::hash::Hash>(mut counts: Vec<(K, u32)>, most: u
 #[inline(always)]
 fn skip_gram(mut pairs: Vec<[u32; 2]>, words: usize, contexts: usize) -> Vec<Vector> {
     const NEGATIVES: usize = 3;
-    let epochs = knob("SGE", 4.0) as usize;
+    const EPOCHS: usize = 4;
     let mut random = Random::new(3);
     let mut words: Vec<Vector> = (0..words).map(|_| std::array::from_fn(|_| 0.05 * random.signed())).collect();
     let mut contexts = vec![[0.0; WIDTH]; contexts];
-    let steps = epochs * pairs.len();
-    for epoch in 0..epochs {
+    let steps = EPOCHS * pairs.len();
+    for epoch in 0..EPOCHS {
         random.shuffle(&mut pairs);
         for (at, &[word, context]) in pairs.iter().enumerate() {
             let rate = 0.1 * (1.0 - (epoch * pairs.len() + at) as f32 / steps as f32);

@@ -94,7 +94,11 @@ pub fn share_out(headwords: &mut [Headword], spellings: &HashMap<u32, u64>, trip
         {
             senses.retain(|&sense| sense != Some(kana));
         }
-        let shares = if senses.len() == 1 {
+        // A lone kana that is taken for a noun is mostly a misread particle, or a piece of some other word.
+        let is_lone = headwords[indices[0]].lemma.chars().nth(1).is_none();
+        let shares = if is_lone {
+            vec![0.0; senses.len()]
+        } else if senses.len() == 1 {
             vec![1.0]
         } else {
             senses.retain(|sense| sense.is_some_and(|key| contexts.total(key) >= ENOUGH));
