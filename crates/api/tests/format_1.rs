@@ -17,7 +17,7 @@ fn copy(from: &Path, to: &Path) -> Result<()> {
     fs::create_dir_all(to)?;
     for entry in fs::read_dir(from)? {
         let (from, name) = entry.map(|entry| (entry.path(), entry.file_name()))?;
-        if from.is_dir() { copy(&from, &to.join(name))? } else { drop(fs::copy(from, to.join(name))?) }
+        if from.is_dir() { copy(&from, &to.join(name))? } else { fs::write(to.join(name), fs::read(from)?)? }
     }
     Ok(())
 }

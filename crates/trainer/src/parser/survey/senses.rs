@@ -16,10 +16,12 @@ use super::{NEXT, Triple, summed};
 
 /// A link, the word at its other end, and whether that is the head.
 type Context = (u32, u32, bool);
+/// How often a word has a context.
+type Count = ((u32, Context), u32);
 
 /// The contexts of every word.
 struct Contexts {
-    counts: Vec<((u32, Context), u32)>,
+    counts: Vec<Count>,
     totals: HashMap<Context, u32>,
     all: f64,
 }
@@ -35,7 +37,7 @@ impl Contexts {
         Contexts { counts, totals, all }
     }
 
-    fn of(&self, key: u32) -> &[((u32, Context), u32)] {
+    fn of(&self, key: u32) -> &[Count] {
         let rest = &self.counts[self.counts.partition_point(|((word, _), _)| *word < key)..];
         &rest[..rest.partition_point(|((word, _), _)| *word == key)]
     }
@@ -50,7 +52,7 @@ impl Contexts {
         let senses: Vec<_> =
             senses.iter().map(|sense| sense.map_or((&[][..], 0.0), |key| (self.of(key), self.total(key)))).collect();
         // Witten-Bell smoothing towards the contexts of all words.
-        let likelihood = |context: Context, &(seen, total): &(&[((u32, Context), u32)], f64)| {
+        let likelihood = |context: Context, &(seen, total): &(&[Count], f64)| {
             let count = seen.binary_search_by_key(&context, |((_, context), _)| *context).map_or(0, |at| seen[at].1);
             let kinds = seen.len().max(1) as f64;
             (f64::from(count) + kinds * f64::from(self.totals[&context]) / self.all) / (total + kinds)
