@@ -82,8 +82,8 @@ frames() {
 }
 
 shared() {
-    "$TSUGI" train shared "$pairs" "$root"/kb/labels/{everyday,mined}.jsonl --kb "$parts/frames.tsugi" --no-backoff \
-        -o "$parts/shared.model"
+    "$TSUGI" train shared "$pairs" "$root"/kb/labels/{everyday,mined}.jsonl "${treebanks[@]}" \
+        --kb "$parts/frames.tsugi" --no-backoff --work "$parts/work" -o "$parts/shared.model"
     pack shared.model
 }
 

@@ -67,12 +67,16 @@ fn each_kind_of_link_is_found_without_support() {
     ];
     let found = answers(&cases.map(|(pair, _)| pair).join("\n"), "");
     assert_eq!(Vec::from_iter(found.iter().map(|entry| &entry["shared"])), cases.map(|(_, shared)| shared));
-    assert_eq!(found[0]["participants"], json!([{"link": "g-g", "nouns": ["〈人〉"]}, {"link": "w-w", "nouns": ["雑誌"]}]));
+    assert_eq!(
+        found[0]["participants"],
+        json!([{"link": "g-g", "nouns": ["〈人〉"]}, {"link": "w-w", "nouns": ["雑誌"]}])
+    );
 }
 
 #[test]
 fn support_names_the_participants_but_formal_nouns_name_none() {
-    let found = answers("茹でる\t刻む\t人参を茹でて刻んだ。\t余ったものを茹でて刻む。\t人参を軽く茹でてから刻みます。\n", "");
+    let found =
+        answers("茹でる\t刻む\t人参を茹でて刻んだ。\t余ったものを茹でて刻む。\t人参を軽く茹でてから刻みます。\n", "");
     let nouns = found[0]["participants"][1]["nouns"].as_array().unwrap();
     assert_eq!((&found[0]["shared"], &found[0]["count"], &nouns[0]), (&json!("g-g w-w"), &json!(3), &json!("人参")));
     assert!(["もの", "物", "〈補文〉"].iter().all(|junk| !nouns.contains(&json!(junk))), "{nouns:?}");
@@ -164,7 +168,8 @@ fn kyoto_frames_serve_extract_train_and_eval() {
 
 #[test]
 fn a_trained_model_follows_its_labels_and_is_the_same_on_any_threads() {
-    let folder = Folder::with(&[("labels.tsv", &labels("w-w")), ("list.tsv", "時計を買う\t捨てる\n時計を買う\t雨が降る\n")]);
+    let folder =
+        Folder::with(&[("labels.tsv", &labels("w-w")), ("list.tsv", "時計を買う\t捨てる\n時計を買う\t雨が降る\n")]);
     folder.run("train shared labels.tsv -o one.model --threads 1");
     folder.run("train shared labels.tsv -o two.model --threads 2");
     assert!(folder.read("one.model") == folder.read("two.model"));
@@ -179,7 +184,8 @@ fn a_trained_model_follows_its_labels_and_is_the_same_on_any_threads() {
 
 #[test]
 fn a_workspace_gives_labelled_pairs_their_support() {
-    let folder = Folder::with(&[("corpus.txt", &corpus()), ("labels.csv", "first,second,shared\n魚を釣る,焼く,g-g w-w\n")]);
+    let folder =
+        Folder::with(&[("corpus.txt", &corpus()), ("labels.csv", "first,second,shared\n魚を釣る,焼く,g-g w-w\n")]);
     folder.run("ingest corpus.txt --work work");
     let evaluation = folder.json("eval shared labels.csv --held-out --work work --json");
     assert_eq!(evaluation[0]["coverage"]["supported"], 1);
@@ -205,4 +211,24 @@ fn a_bad_label_is_reported_with_its_line() {
     let [_, error] = folder.ending(2, "train shared labels.csv -o own.model");
     assert!(error.contains("labels.csv:3") && error.contains("g-x"), "{error}");
     assert!(!folder.0.path().join("own.model").exists());
+}
+
+#[test]
+fn the_tags_of_a_treebank_teach_the_network_and_are_not_scored() {
+    let sentence = |n: usize| {
+        let tag = |case| format!(r#"<rel type="{case}" target="本" sid="d{n}-1" id="0"/>"#);
+        let lines = [
+            &format!("# S-ID:d{n}-1\n* 1D\n+ 1D"),
+            "本 ほん 本 名詞 6 普通名詞 1 * 0 * 0 NIL\nを を を 助詞 9 格助詞 1 * 0 * 0 NIL",
+            &format!("* 2D\n+ 2D {}\n借りて かりて 借りる 動詞 2 * 0 母音動詞 1 タ系連用テ形 14 NIL", tag("ヲ")),
+            &format!("* -1D\n+ -1D {}\n読む よむ 読む 動詞 2 * 0 子音動詞マ行 9 基本形 2 NIL\nEOS\n", tag("デ")),
+        ];
+        lines.join("\n")
+    };
+    let treebank: String = (0..300).map(sentence).collect();
+    let list = "本を借りる\t読む\t本を借りて読む\n";
+    let folder = Folder::with(&[("labels.tsv", &labels("w-w")), ("tagged.knp", &treebank), ("list.tsv", list)]);
+    let [_, summary] = folder.run("train shared labels.tsv tagged.knp -o own.model");
+    assert!(summary.contains("40 pairs"), "{summary}");
+    assert_eq!(folder.json("extract --pairs list.tsv --model own.model")[0]["shared"], "w-d");
 }

@@ -101,7 +101,7 @@ impl Extractor {
             support: evidence.occurrences.len(),
             frames: [0, 1].map(|side| {
                 let named = |&(frame, weight): &(usize, f32)| WeightedFrame {
-                    id: sides[side].profile().frames[frame].id.clone(),
+                    id: sides[side].profile().id(frame).to_owned(),
                     weight: rounded(weight),
                 };
                 frames[side].iter().map(named).collect()
@@ -111,13 +111,14 @@ impl Extractor {
     }
 
     fn explain_network(&self, evidence: &Evidence) -> Vec<ExplainedLink> {
-        let (features, network) = (Features::new(evidence, evidence.is_occurrence()), self.weights.network());
-        let activations = network.activations(features.in_rows(self.weights.index()));
+        let features = Features::new(evidence, evidence.question());
+        let (network, _) = self.weights.network(features.question);
+        let activations = network.activations(features.in_rows(network.index));
         explained(&network.scores(&activations, &features.possible), |link| {
             let slope = network.slope(&activations, link.index());
             let mut effects = BTreeMap::from([("link".to_owned(), dot(&slope, &network.biases[link.index()]))]);
             for input in &features.inputs {
-                let row = self.weights.index().row(input.key).and_then(|row| network.rows.get(row));
+                let row = network.index.row(input.key).and_then(|row| network.rows.get(row));
                 let place = Scope::of(link).iter().position(|&scope| scope == input.scope);
                 if let (Some(row), Some(place)) = (row, place) {
                     let name =

@@ -82,9 +82,8 @@ impl Extractor {
     pub fn answer(&self, evidence: &Evidence) -> Answer {
         let parameters = self.weights.parameters();
         let (shared, probability) = if self.method == Method::Network {
-            let features = Features::new(evidence, evidence.is_occurrence());
-            let (shared, probability) = self.weights.network().predict(&features, self.weights.index());
-            let calibration = parameters.calibration[usize::from(evidence.is_occurrence())];
+            let (network, calibration) = self.weights.network(evidence.question());
+            let (shared, probability) = network.predict(&Features::new(evidence, evidence.question()));
             (shared, models::calibrate(probability, calibration))
         } else if let Some((candidates, weights)) = self.candidates(evidence) {
             let (shared, _) = candidates.predict(weights);

@@ -6,8 +6,6 @@
 mod evidence;
 mod explain;
 mod extractor;
-#[cfg(test)]
-mod fixtures;
 mod label;
 pub mod matching;
 pub mod models;

@@ -15,7 +15,7 @@ use crate::build::{Job, Settings};
 /// A pair with no support gets all that was mined for it in the workspace `work`, or else the few examples that the
 /// knowledge base keeps.
 pub fn labelled(job: &Job, lists: &[Source], work: Option<&Path>) -> Result<Labelled> {
-    let (toolkit, mut pairs) = (job.toolkit, LabelledPair::read(lists)?);
+    let (toolkit, mut pairs) = (job.toolkit, LabelledPair::read(lists, job.toolkit.analyzer()?)?);
     let mut wanted = HashMap::<_, Vec<_>>::default();
     for labelled in pairs.iter_mut().filter(|labelled| labelled.pair.support.is_empty()) {
         let known = toolkit.knowledge_base()?.pair(&labelled.pair.first, &labelled.pair.second)?;
@@ -23,12 +23,9 @@ pub fn labelled(job: &Job, lists: &[Source], work: Option<&Path>) -> Result<Labe
         labelled.mined = known.filter(|entry| !entry.examples.is_empty());
         wanted.entry([labelled.pair.first.clone(), labelled.pair.second.clone()]).or_default().push(labelled);
     }
-    let mut free = Vec::new();
     if let Some(work) = work {
         // A workspace keeps what one set of options derives, and these are those of `seal --no-examples`.
         job.pairs(work, Settings { examples: false, ..Settings::default() }, |entry| {
-            if std::env::var("ALLPAIRS").is_ok() { println!("{}", serde_json::json!({"first": entry.first.to_string(), "second": entry.second.to_string(), "count": entry.count, "support": entry.examples.iter().map(|e| &e.text).collect::<Vec<_>>()})); }
-            if std::env::var("FREE").is_ok() && tsugi_core::hash(format!("{}{}", entry.first, entry.second)) % 3 == 0 && !wanted.contains_key(&[entry.first.to_string(), entry.second.to_string()]) { free.push(entry.clone()); }
             let labelled = wanted.remove(&[entry.first.to_string(), entry.second.to_string()]);
             labelled.into_iter().flatten().for_each(|labelled| labelled.mined = Some(entry.clone()));
             Ok(())
@@ -36,8 +33,5 @@ pub fn labelled(job: &Job, lists: &[Source], work: Option<&Path>) -> Result<Labe
     }
     let (analyzer, thesaurus) = (toolkit.analyzer()?.clone(), toolkit.thesaurus()?.clone());
     let resources = Resources::new(analyzer, thesaurus, toolkit.frame_sources()?);
-    let mut data = Labelled::new(&pairs, &resources)?;
-    let mut g = resources.gatherer();
-    for e in free { let w = g.gather_entry(&e)?; let b = g.gather(w.events().clone(), [], Default::default()); data.free.push([w, b]); }
-    Ok(data)
+    Labelled::new(&pairs, &resources)
 }

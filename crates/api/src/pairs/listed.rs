@@ -43,15 +43,14 @@ impl Worker<'_> {
         let support = entry.examples.iter().map(|example| example.text.as_str());
         let evidence = self.gatherer.gather(events.clone(), support, entry.relations);
         entry.relations = evidence.relations();
-        let mined = std::mem::take(&mut entry.participants);
+        let is_public = job.options.examples || known.is_none() || job.knowledge_base.meta()?.private;
+        // The knowledge base answered from more support than it keeps, so the same model cannot do better.
+        let stands = known.is_some() && job.is_own_model && is_public && pair.relation.is_none();
+        let stored = stands.then(|| (entry.shared, entry.probability, std::mem::take(&mut entry.participants)));
         let disclosure = if job.options.examples { Disclosure::Examples } else { Disclosure::Nouns(&|_| false) };
         job.extractor.finish(&mut entry, &evidence, disclosure);
-        // The knowledge base named its participants from more support than it keeps.
-        let is_public = job.options.examples || mined.is_empty() || job.knowledge_base.meta()?.private;
-        for mined in mined.into_iter().filter(|mined| is_public && !mined.nouns.is_empty()) {
-            if let Some(participant) = entry.participants.iter_mut().find(|found| found.link == mined.link) {
-                *participant = mined;
-            }
+        if let Some(stored) = stored {
+            (entry.shared, entry.probability, entry.participants) = stored;
         }
         let explanation = job.options.explain.then(|| job.extractor.explain(&evidence));
         Ok(Extracted { entry, explanation, events, has_support: !pair.support.is_empty(), is_known: known.is_some() })

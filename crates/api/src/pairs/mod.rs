@@ -60,6 +60,8 @@ pub struct Job {
     toolkit: Toolkit,
     extractor: Extractor,
     knowledge_base: KnowledgeBase,
+    /// Whether the model and method are those that made the knowledge base.
+    is_own_model: bool,
     options: Options,
 }
 
@@ -73,7 +75,14 @@ impl Job {
     /// Takes frames, and support for pairs that have none, from the toolkit's knowledge base.
     pub fn new(toolkit: &Toolkit, options: Options) -> Result<Job> {
         let extractor = extractor(toolkit, options.method)?;
-        Ok(Job { extractor, knowledge_base: toolkit.knowledge_base()?.clone(), toolkit: toolkit.clone(), options })
+        let knowledge_base = toolkit.knowledge_base()?.clone();
+        let (meta, model) = (knowledge_base.meta()?, toolkit.parts().model(Part::Shared)?);
+        let is_own_model = meta.models.get(model.kind()) == Some(&format!("{:016x}", model.fingerprint()))
+            && meta
+                .options
+                .get("method")
+                .map_or(options.method.is_none(), |used| *used == extractor.method().to_string());
+        Ok(Job { extractor, knowledge_base, is_own_model, toolkit: toolkit.clone(), options })
     }
 
     /// The buffers for one thread.

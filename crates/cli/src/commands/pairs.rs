@@ -49,7 +49,7 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct LabelOptions {
-    /// Pair lists with a `shared` label for each pair
+    /// Pair lists with a `shared` label for each pair, and KNP files with <rel> tags for the network to learn from too
     #[arg(required = true)]
     data: Vec<PathBuf>,
     /// A workspace whose mined sentences support the pairs that come with none
@@ -69,7 +69,11 @@ impl LabelOptions {
     }
 
     /// Analyses the lists, has `work` use them, and says how much of them the frames cover.
-    pub fn run<T: Send>(&self, lists: &[Source], work: impl FnOnce(&Toolkit, &Labelled) -> Result<T> + Send) -> Result<T> {
+    pub fn run<T: Send>(
+        &self,
+        lists: &[Source],
+        work: impl FnOnce(&Toolkit, &Labelled) -> Result<T> + Send,
+    ) -> Result<T> {
         let toolkit = &self.knowledge.toolkit()?;
         let (result, coverage) = self.resources.install(|| {
             let job = build::Job { toolkit, memory: self.resources.memory(), progress: &Bar::new() };

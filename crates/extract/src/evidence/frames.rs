@@ -3,17 +3,15 @@
 use std::sync::{Arc, PoisonError, RwLock};
 
 use anyhow::Result;
-use compact_str::CompactString;
 use foldhash::HashMap;
 use tsugi_analyze::{Benefactive, Predicate, Voice};
-use tsugi_core::{Case, Frame};
-use tsugi_store::KnowledgeBase;
-use tsugi_thesaurus::Thesaurus;
+use tsugi_core::{Case, hash};
+use tsugi_store::{FrameRef, KnowledgeBase, SlotRef};
 
-use super::profile::Profile;
+use super::{PerCase, profile::Profile};
 
 /// The cache starts again when it holds this many bytes.
-const CACHE_BYTES: usize = 64 << 20;
+const CACHE_BYTES: usize = 160 << 20;
 
 /// A predicate with fewer examples than this also takes frames from the next source.
 const ENOUGH_EXAMPLES: u64 = 20;
@@ -27,7 +25,8 @@ pub(crate) struct Found {
 
 #[derive(Default)]
 struct Cache {
-    found: HashMap<(CompactString, CompactString, Voice), Arc<Found>>,
+    /// By the hashes of the word with its voice and without.
+    found: HashMap<(u64, u64, Voice), Arc<Found>>,
     bytes: usize,
 }
 
@@ -42,81 +41,84 @@ impl Frames {
         Frames { sources, cache: RwLock::default() }
     }
 
-    pub fn of(&self, predicate: &Predicate, thesaurus: &Thesaurus) -> Result<Arc<Found>> {
+    pub fn of(&self, predicate: &Predicate) -> Result<Arc<Found>> {
         // 教えてもらう has the cases of 教えさせる.
         let voice = if predicate.benefactive == Benefactive::Morau { Voice::Causative } else { predicate.voice };
-        let key = (predicate.frame_word.clone(), predicate.lemma.clone(), voice);
+        let key = (hash(&predicate.frame_word), hash(&predicate.lemma), voice);
         if let Some(found) = self.cache.read().unwrap_or_else(PoisonError::into_inner).found.get(&key) {
             return Ok(found.clone());
         }
         let (mut frames, mut is_own) = (Vec::new(), false);
-        let words = [(&key.0, Voice::Active), (&key.1, voice)];
+        let words = [(&predicate.frame_word, Voice::Active), (&predicate.lemma, voice)];
         for (word, voice) in words.into_iter().take(if key.0 == key.1 { 1 } else { 2 }) {
             for (rank, source) in self.sources.iter().enumerate() {
                 if examples(&frames) < ENOUGH_EXAMPLES {
-                    let mut more = source.frames(word)?;
-                    more.retain(|frame| !frame.is_nominal());
+                    let mut more = source.frame_refs(word)?;
+                    more.retain(|frame| !frame.is_nominal);
                     is_own |= rank == 0 && !more.is_empty();
-                    frames.extend(more.into_iter().map(|frame| in_voice(with_goal(frame), voice)));
+                    frames.extend(more.into_iter().map(|frame| VoicedFrame { frame, voice }));
                 }
             }
         }
-        let found = Arc::new(Found { profile: Profile::new(frames, thesaurus), is_own });
+        let found = Arc::new(Found { profile: Profile::new(frames)?, is_own });
         let mut cache = self.cache.write().unwrap_or_else(PoisonError::into_inner);
         if cache.bytes > CACHE_BYTES {
             *cache = Cache::default();
         }
-        cache.bytes += found.profile.size() + key.0.len() + key.1.len();
+        cache.bytes += found.profile.size();
         cache.found.insert(key, found.clone());
         Ok(found)
     }
 }
 
-fn examples(frames: &[Frame]) -> u64 {
-    frames.iter().fold(0, |sum, frame| sum.saturating_add(frame.count))
+fn examples(frames: &[VoicedFrame]) -> u64 {
+    frames.iter().fold(0, |sum, voiced| sum.saturating_add(voiced.frame.count))
 }
 
-/// A frame whose ニ slot is its ヘ slot, if that is the commoner: events print へ as に.
-fn with_goal(mut frame: Frame) -> Frame {
-    let count = |case| frame.slot(case).map_or(0, |slot| slot.count);
-    if count(Case::He) > count(Case::Ni) {
-        frame.slots.retain(|slot| slot.case != Case::Ni.name());
-        frame.slots.iter_mut().filter(|slot| slot.case == Case::He.name()).for_each(|slot| slot.case = Case::Ni.name().into());
-    }
-    frame
+/// A frame, and the voice that it is to be put in.
+pub(crate) struct VoicedFrame<'a> {
+    pub frame: FrameRef<'a>,
+    voice: Voice,
 }
 
-/// An active frame with its slots where a voice puts them.
-fn in_voice(mut frame: Frame, voice: Voice) -> Frame {
-    use Case::{Ga, Ni, Wo};
-    let is_transitive = frame.slot(Wo).is_some_and(|slot| slot.count >= frame.count / 4);
-    let moves: &[(Case, Case)] = match voice {
-        Voice::Active | Voice::CausativePassive => return frame,
-        Voice::Passive if is_transitive => &[(Wo, Ga), (Ga, Ni)],
-        Voice::Passive => &[(Ni, Ga), (Ga, Ni)],
-        Voice::Causative if is_transitive => &[(Ga, Ni)],
-        Voice::Causative => &[(Ga, Wo)],
-    };
-    frame.slots.retain_mut(|slot| {
-        if let Some((_, to)) = moves.iter().find(|(from, _)| slot.case == from.name()) {
-            slot.case = to.name().into();
-            return true;
+impl<'a> VoicedFrame<'a> {
+    /// The slots of the main cases, and how many examples fill other cases.
+    pub fn slots(&self) -> Result<(PerCase<Option<SlotRef<'a>>>, u64)> {
+        let (mut slots, mut others) = ([None::<SlotRef>; 4], 0u64);
+        for slot in self.frame.slots() {
+            let slot = slot?;
+            let Some(case) = Case::from_name(slot.case) else { continue };
+            // Events print へ as に, so the commoner of the two stands for both.
+            match (if case == Case::He { Case::Ni } else { case }).main_index() {
+                Some(case) if slots[case].is_none_or(|rival| rival.count < slot.count) => slots[case] = Some(slot),
+                Some(_) => {}
+                None => others = others.saturating_add(slot.count),
+            }
         }
-        moves.iter().all(|(_, to)| slot.case != to.name())
-    });
-    frame
+        let is_transitive = slots[1].is_some_and(|object| object.count >= self.frame.count / 4);
+        Ok((in_voice(slots, self.voice, is_transitive), others))
+    }
+}
+
+/// The slots of an active frame, where a voice puts them.
+fn in_voice<T>([ga, wo, ni, de]: PerCase<Option<T>>, voice: Voice, is_transitive: bool) -> PerCase<Option<T>> {
+    match voice {
+        Voice::Active | Voice::CausativePassive => [ga, wo, ni, de],
+        Voice::Passive if is_transitive => [wo, None, ga, de],
+        Voice::Passive => [ni, wo, ga, de],
+        Voice::Causative if is_transitive => [None, wo, ga, de],
+        Voice::Causative => [None, ga, ni, de],
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::fixtures::frame;
 
     #[test]
     fn a_voice_moves_the_slots() {
-        let active = frame("叱る:動1", "ガ 母 3; ヲ 子供 8; ニ 〈時間〉 1; デ 家 1");
-        let passive = frame("叱る:動1", "ニ 母 3; ガ 子供 8; デ 家 1");
-        assert_eq!(in_voice(active, Voice::Passive), passive);
-        assert_eq!(in_voice(frame("泣く:動1", "ガ 妹 5"), Voice::Causative), frame("泣く:動1", "ヲ 妹 5"));
+        let scolds = [Some("母"), Some("子供"), Some("夜"), Some("家")];
+        assert_eq!(in_voice(scolds, Voice::Passive, true), [Some("子供"), None, Some("母"), Some("家")]);
+        assert_eq!(in_voice([Some("妹"), None, None, None], Voice::Causative, false), [None, Some("妹"), None, None]);
     }
 }

@@ -12,7 +12,7 @@ use anyhow::Result;
 use compact_str::CompactString;
 use foldhash::HashMap;
 use tsugi_analyze::{Argument, Marker, Noun, Predicate, analyzer::Analyzer, clause::EventReader};
-use tsugi_core::{Entry, Event, Link, Relations, hash, normalize};
+use tsugi_core::{Entry, Event, Link, Relations, normalize};
 use tsugi_store::KnowledgeBase;
 use tsugi_thesaurus::Thesaurus;
 
@@ -23,13 +23,16 @@ use self::{
     side::Side,
     support::{Occurrence, SupportReader},
 };
-use crate::matching::PerLink;
+use crate::{matching::PerLink, models::features::Question};
 
 /// A value for each main case.
 pub(crate) type PerCase<T> = [T; 4];
 
 /// Only so many support sentences of a pair are read.
 pub const MOST_SUPPORT: usize = 100;
+
+/// Of a mined pair, whose clearest sentences come first, so many are read.
+const MOST_MINED_SUPPORT: usize = 12;
 
 /// How many analysed events a thread remembers. Lists repeat their events far more than their pairs.
 const REMEMBERED_EVENTS: usize = 1 << 13;
@@ -77,7 +80,7 @@ impl Gatherer<'_> {
             let word = CompactString::from(normalize(event));
             Predicate { printed: word.clone(), frame_word: word.clone(), lemma: word, ..Predicate::default() }
         });
-        let found = frames.of(&predicate, thesaurus)?;
+        let found = frames.of(&predicate)?;
         let reading = Reading::new(event, Side::new(predicate, found, thesaurus));
         if self.sides.len() == REMEMBERED_EVENTS {
             self.sides.clear();
@@ -109,7 +112,8 @@ impl Gatherer<'_> {
     /// Reads a mined pair, whose examples are its support.
     pub fn gather_entry(&mut self, entry: &Entry) -> Result<Evidence> {
         let events = [self.read_mined(&entry.first)?, self.read_mined(&entry.second)?];
-        Ok(self.gather(events, entry.examples.iter().map(|example| example.text.as_str()), entry.relations))
+        let support = entry.examples.iter().take(MOST_MINED_SUPPORT).map(|example| example.text.as_str());
+        Ok(self.gather(events, support, entry.relations))
     }
 
     /// Reads the support sentences of two events. Where `relations` is empty, the sentences give them.
@@ -131,7 +135,7 @@ impl Gatherer<'_> {
                         || predicate.arguments.iter().any(|argument| argument.noun.compound.contains(word))
                 })
             };
-            evidence.context.extend(self.support.content().filter(|word| !is_in_pair(word)).map(hash));
+            evidence.context.extend(self.support.content().filter(|word| !is_in_pair(word)).map(noun::key));
         }
         if relations == Relations::default() {
             for relation in evidence.occurrences.iter().filter_map(|occurrence| occurrence.relation) {
@@ -149,8 +153,8 @@ pub struct Evidence {
     pub(crate) sentences: usize,
     /// Those in which both predicates were found.
     pub(crate) occurrences: Vec<Occurrence>,
-    /// The hashes of the words of the support that are not in the pair, with repeats.
-    pub(crate) context: Vec<u64>,
+    /// The keys of the words of the support that are not in the pair, with repeats.
+    pub(crate) context: Vec<u32>,
     pub(crate) relations: Relations,
 }
 
@@ -160,8 +164,8 @@ impl Evidence {
         &self.events
     }
 
-    /// The hashes of the context words, with repeats.
-    pub fn context(&self) -> &[u64] {
+    /// The keys of the context words, with repeats.
+    pub fn context(&self) -> &[u32] {
         &self.context
     }
 
@@ -177,17 +181,16 @@ impl Evidence {
     /// A link is impossible where both events fill its slots with different nouns. A class holds any noun of its sort.
     pub(crate) fn possible(&self) -> PerLink<bool> {
         let [first, second] = self.sides();
-        let holds =
-            |class: &Filler, noun: &Filler| class.word.starts_with('〈') && class.gist.agreement(&noun.gist) > 0.2;
+        let holds = |class: &Filler, noun: &Filler| class.is_class() && class.gist.agreement(&noun.gist) > 0.2;
         std::array::from_fn(|link| match (&first.overt[link / 4], &second.overt[link % 4]) {
             (Some(a), Some(b)) => a.is_same(b) || holds(a, b) || holds(b, a),
             _ => true,
         })
     }
 
-    /// Whether the pair stands for what one sentence says, and not for what is typical.
-    pub fn is_occurrence(&self) -> bool {
-        self.sentences == 1
+    /// A pair with one support sentence stands for what that sentence says, and any other for what is typical.
+    pub fn question(&self) -> Question {
+        if self.sentences == 1 { Question::Occurrence } else { Question::Typical }
     }
 }
 

@@ -1,14 +1,21 @@
 //! What a noun, or the nouns of a slot, are like.
 
 use compact_str::CompactString;
-use strum::{EnumCount, IntoStaticStr, VariantArray};
+use strum::{EnumCount, VariantArray};
 use tsugi_analyze::{Noun, NounKind};
 use tsugi_core::{Categories, Category, hash};
-use tsugi_thesaurus::{Centroid, Class, Thesaurus, Vector};
+use tsugi_thesaurus::{Centroid, Class, NounId, Thesaurus, Vector};
+
+/// Stands for a noun or a context word.
+pub(crate) type Key = u32;
+
+/// The key of a word, which is never zero.
+pub(crate) fn key(word: &str) -> Key {
+    hash(word) as Key | 1
+}
 
 /// A group of noun categories, few enough for a few thousand labels to tell apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount, VariantArray)]
 pub(crate) enum Sort {
     Person,
     Organization,
@@ -25,6 +32,18 @@ pub(crate) enum Sort {
 }
 
 impl Sort {
+    /// What a participant of this sort is called where no noun is known.
+    pub fn class(self) -> &'static str {
+        match self {
+            Sort::Person => "〈人〉",
+            Sort::Organization => "〈組織〉",
+            Sort::Animal => "〈動物〉",
+            Sort::Place => "〈場所〉",
+            Sort::Body | Sort::Food | Sort::Artifact | Sort::Nature => "〈物〉",
+            Sort::Abstract | Sort::Quantity | Sort::Time | Sort::Clause => "〈物事〉",
+        }
+    }
+
     fn of(category: Category) -> Sort {
         use Category::*;
         match category {
@@ -60,10 +79,11 @@ impl Default for Gist {
 impl Gist {
     /// The gist of a word as a frame lists it.
     pub fn of_word(word: &str, thesaurus: &Thesaurus) -> Gist {
-        Gist::new(word, Categories::default(), thesaurus)
+        Gist::new(word, Categories::default(), thesaurus).0
     }
 
-    fn new(word: &str, mut categories: Categories, thesaurus: &Thesaurus) -> Gist {
+    /// Also gives the word, or its longest ending, in the thesaurus.
+    fn new(word: &str, mut categories: Categories, thesaurus: &Thesaurus) -> (Gist, Option<NounId>) {
         let mut gist = Gist::default();
         let (word, sort) = match word {
             "〈人名〉" | "〈主体〉" => ("人", Some(Sort::Person)),
@@ -72,7 +92,8 @@ impl Gist {
             "〈補文〉" => (word, Some(Sort::Clause)),
             _ => (word, None),
         };
-        if let Some(noun) = thesaurus.noun_or_head(word) {
+        let known = thesaurus.noun_or_head(word);
+        if let Some(noun) = known {
             gist.vector = *thesaurus.vector(noun);
             if categories.0 == 0 {
                 categories = thesaurus.categories(noun);
@@ -84,7 +105,7 @@ impl Gist {
             let share = 1.0 / categories.0.count_ones() as f32;
             categories.iter().for_each(|category| gist.sorts[Sort::of(category) as usize] += share);
         }
-        gist
+        (gist, known)
     }
 
     pub fn share(&self, sort: Sort) -> f32 {
@@ -128,8 +149,10 @@ impl Blend {
 pub(crate) struct Filler {
     /// The compound.
     pub word: CompactString,
-    /// The hashes of the compound and of its head.
-    pub keys: [u64; 2],
+    /// Where its plain name starts.
+    plain: usize,
+    /// Those of the compound and of its head.
+    pub keys: [Key; 2],
     pub kind: NounKind,
     pub modified: bool,
     pub class: Option<Class>,
@@ -143,14 +166,30 @@ impl Filler {
             NounKind::Pronoun if !noun.categories.is_agent() => "",
             _ => &noun.compound,
         };
+        let (gist, known) = Gist::new(like, noun.categories, thesaurus);
+        let ending = known.map(|known| thesaurus.name(known));
+        // A short compound or a loanword says more than its head, and one character may be no more than a suffix.
+        let is_long = noun.compound.chars().nth(4).is_some() || noun.kind == NounKind::Name;
+        let ending = ending.filter(|ending| is_long && ending.chars().nth(1).is_some() && *ending >= "一");
         Filler {
             word: noun.compound.clone(),
-            keys: [hash(&noun.compound), hash(&noun.head)],
+            plain: ending.and_then(|ending| noun.compound.strip_suffix(ending)).map_or(0, str::len),
+            keys: [key(&noun.compound), key(&noun.head)],
             kind: noun.kind,
             modified: noun.modified,
-            class: thesaurus.noun_or_head(like).and_then(|noun| thesaurus.classes(noun).next()),
-            gist: Gist::new(like, noun.categories, thesaurus),
+            class: known.and_then(|noun| thesaurus.classes(noun).next()),
+            gist,
         }
+    }
+
+    /// The noun, or for a rare compound the common noun that it ends in: 工事 for 全面浚渫工事.
+    pub fn plain(&self) -> &str {
+        &self.word[self.plain..]
+    }
+
+    /// Whether it is a class, such as `〈飲み物〉`.
+    pub fn is_class(&self) -> bool {
+        self.word.starts_with('〈')
     }
 
     /// Whether the two are the same word, or one is a compound with the other as its head.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tsugi_analyze::{Argument, Marker, Predicate};
+use tsugi_analyze::{Argument, Benefactive, Marker, Predicate, Voice};
 use tsugi_core::Case;
 use tsugi_thesaurus::Thesaurus;
 
@@ -14,7 +14,7 @@ use super::{
 };
 
 /// The most frames that are mixed with the predicate's whole profile.
-const MIXED: usize = 3;
+const MIXED: usize = 2;
 
 /// A slot is a core case if more than this share of its frame's examples fill it.
 pub(crate) const CORE: f32 = 0.1;
@@ -29,8 +29,8 @@ pub(crate) struct Expected {
 
 pub(crate) struct Side {
     pub predicate: Predicate,
-    /// The number of the predicate's class, if it is listed.
-    pub class: Option<u8>,
+    /// The predicate's class, if it is listed.
+    pub class: Option<classes::Class>,
     pub found: Arc<Found>,
     /// The event's own nouns.
     pub overt: PerCase<Option<Filler>>,
@@ -41,14 +41,20 @@ pub(crate) struct Side {
 
 impl Side {
     pub fn new(predicate: Predicate, found: Arc<Found>, thesaurus: &Thesaurus) -> Side {
-        let mut side =
-            Side { class: classes::of(&predicate.lemma), predicate, found, overt: Default::default(), mixture: Vec::new(), expected: Default::default() };
+        let mut side = Side {
+            class: classes::of(&predicate.lemma),
+            predicate,
+            found,
+            overt: Default::default(),
+            mixture: Vec::new(),
+            expected: Default::default(),
+        };
         for argument in &side.predicate.arguments {
             if let Some(case) = main_case(argument) {
                 side.overt[case] = Some(Filler::new(&argument.noun, thesaurus));
             }
         }
-        side.mix();
+        side.mix(thesaurus);
         for argument in &side.predicate.arguments {
             if !matches!(argument.marker, Marker::Case(_)) {
                 let noun = Filler::new(&argument.noun, thesaurus);
@@ -70,6 +76,13 @@ impl Side {
         self.overt[case].as_ref().map_or(&self.expected[case].gist, |noun| &noun.gist)
     }
 
+    /// Whether its class or form says that the subject is a person. Frames seldom do, since people go unsaid.
+    pub fn has_person(&self) -> bool {
+        let is_passive = self.predicate.voice == Voice::Passive;
+        self.predicate.benefactive == Benefactive::Morau
+            || self.class.is_some_and(|class| class.has_person[usize::from(is_passive)])
+    }
+
     /// How surely the event has a slot, from 0 to 1. A half is the paper's threshold for a core case.
     pub fn core(&self, case: usize) -> f32 {
         let fill = self.expected[case].fill;
@@ -88,16 +101,16 @@ impl Side {
         let mut shares: Vec<_> = frames.iter().map(|frame| rest * frame.count / whole.count).enumerate().collect();
         self.mixture.iter().for_each(|&(frame, share)| shares[frame].1 += share);
         shares.sort_by(|a, b| b.1.total_cmp(&a.1));
-        shares.truncate(MIXED);
+        shares.truncate(MIXED + 1);
         shares
     }
 
     /// Sums over frames instead of picking one.
-    fn mix(&mut self) {
+    fn mix(&mut self, thesaurus: &Thesaurus) {
         let profile = &self.found.profile;
         for (case, noun) in self.overt.iter().enumerate() {
             let Some(noun) = noun else { continue };
-            let key = profile.key_of(noun);
+            let key = profile.key_of(noun.keys);
             let total = profile.counts(key)[case];
             for (frame, count) in profile.frames_with(key, case) {
                 let weight = 4.0 * count / (total + 2.0);
@@ -107,7 +120,7 @@ impl Side {
                 }
             }
         }
-        self.mixture.sort_by(|a, b| b.1.total_cmp(&a.1));
+        self.mixture.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
         self.mixture.truncate(MIXED);
         let total = 1.0 + self.mixture.iter().map(|(_, weight)| weight).sum::<f32>();
         self.mixture.iter_mut().for_each(|(_, weight)| *weight /= total);
@@ -116,14 +129,17 @@ impl Side {
         self.expected = std::array::from_fn(|case| {
             let fills = frames.clone().map(|(frame, share)| {
                 let slot = &frame.slots[case];
-                (&slot.gist, share * (slot.count / (frame.count + 0.5)).min(1.0))
+                (slot, share * (slot.count / (frame.count + 0.5)).min(1.0))
             });
             let fill = fills.clone().map(|(_, fill)| fill).sum();
-            if self.mixture.is_empty() {
-                return Expected { fill, gist: profile.whole.slots[case].gist };
+            // A gist takes time to make, and that of a slot which is seldom filled matters little.
+            if self.mixture.is_empty() || self.overt[case].is_some() || case > 0 && fill < CORE / 2.0 {
+                return Expected { fill, gist: *profile.gist(&profile.whole.slots[case], thesaurus) };
             }
             let mut blend = Blend::default();
-            fills.for_each(|(gist, fill)| blend.add(gist, fill));
+            fills
+                .filter(|&(_, fill)| fill > 0.0)
+                .for_each(|(slot, fill)| blend.add(profile.gist(slot, thesaurus), fill));
             Expected { fill, gist: blend.gist() }
         });
     }
@@ -136,7 +152,7 @@ impl Side {
             _ => ([1.5, 0.7, 0.1, 0.1], 0.03),
         };
         let profile = self.profile();
-        let counts = profile.counts(profile.key_of(noun));
+        let counts = profile.counts(profile.key_of(noun.keys));
         let seen = counts.iter().sum::<f32>();
         let weights: PerCase<f32> = std::array::from_fn(|case| {
             let Expected { fill, gist } = &self.expected[case];

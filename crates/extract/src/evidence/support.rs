@@ -1,7 +1,7 @@
 //! Finds a pair's two predicates in a support sentence, and notes what stands around them.
 
 use tsugi_analyze::{
-    Benefactive, Marker, Modality, Pos, Predicate, Sentence, Structure, analyzer::Worker, clause, format,
+    Attachment, Benefactive, Marker, Modality, Pos, Predicate, Sentence, Structure, analyzer::Worker, clause, format,
 };
 use tsugi_core::{Relation, hash};
 use tsugi_thesaurus::Thesaurus;
@@ -51,6 +51,12 @@ pub(crate) struct Clause {
     pub ending: u64,
     pub comma: bool,
     pub is_main: bool,
+    /// Its bunsetsu, and the one that it modifies with the type of that dependency.
+    pub bunsetsu: usize,
+    pub head: Option<Attachment>,
+    /// The hash of the noun that it modifies, or zero.
+    pub modified_noun: u64,
+    pub is_polite: bool,
     pub modality: Modality,
     pub benefactive: Benefactive,
     pub progressive: bool,
@@ -150,12 +156,17 @@ impl SupportReader {
         let (sentence, structure) = &self.parsed[place.sentence];
         let predicate = place.predicate;
         // A predicate runs to the end of the bunsetsu that its last word is in.
-        let words = sentence.bunsetsu.iter().map(|bunsetsu| {
-            let phrases = &sentence.phrases[bunsetsu.phrases.clone()];
+        let words_of = |bunsetsu: usize| {
+            let phrases = &sentence.phrases[sentence.bunsetsu[bunsetsu].phrases.clone()];
             &sentence.words[phrases[0].words.start..phrases[phrases.len() - 1].words.end]
+        };
+        let is_reached =
+            |&bunsetsu: &usize| words_of(bunsetsu).last().is_some_and(|last| last.bytes.end >= predicate.bytes.end);
+        let bunsetsu = (0..sentence.bunsetsu.len()).find(is_reached).unwrap_or(sentence.bunsetsu.len() - 1);
+        let (words, head) = (words_of(bunsetsu), sentence.bunsetsu[bunsetsu].head);
+        let modified = head.and_then(|head| {
+            words_of(head.index).iter().rfind(|word| !matches!(word.pos, Pos::特殊 | Pos::助詞 | Pos::判定詞))
         });
-        let mut words = words.skip_while(|words| words.last().is_some_and(|last| last.bytes.end < predicate.bytes.end));
-        let words = words.next().unwrap_or_default();
         let mut ending = 0;
         for word in words.iter().rev().filter(|word| word.pos != Pos::特殊) {
             if word.pos != Pos::助詞 {
@@ -169,6 +180,10 @@ impl SupportReader {
             ending,
             comma: words.last().is_some_and(|word| word.pos == Pos::特殊),
             is_main: structure.main == Some(place.index),
+            bunsetsu,
+            head,
+            modified_noun: modified.filter(|word| word.pos == Pos::名詞).map_or(0, |word| hash(&word.lemma)),
+            is_polite: words.iter().any(|word| matches!(&*word.lemma, "ます" | "下さる" | "くださる")),
             modality: predicate.modality,
             benefactive: predicate.benefactive,
             progressive: predicate.progressive,

@@ -11,13 +11,14 @@ use tsugi_core::Configuration;
 use tsugi_store::model::{Model, ModelWriter, Section};
 
 use self::{
+    features::Question,
     network::{HIDDEN, Index, Network, PackedRow, Row},
     paper::Table,
 };
 use crate::matching::PerLink;
 
 const KIND: &str = "shared";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 /// The link that most pairs have.
 pub const SAME_SUBJECT: Configuration = Configuration(1);
@@ -57,26 +58,35 @@ pub struct Parameters {
     pub combined: Table,
     /// The inverse document frequency of a word that is not listed.
     pub rare_idf: f32,
-    /// The network's row for each link.
+    /// The networks for what is typical and for one occurrence.
+    pub networks: [NetworkParameters; 2],
+}
+
+/// The weights of a network, other than the rows of its features.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct NetworkParameters {
+    /// The row of each link.
     pub biases: PerLink<Row>,
-    /// The network's output weights.
+    /// The output weights.
     pub outputs: PerLink<[f32; HIDDEN]>,
-    /// The slope and intercept that correct the network's log odds: for what is typical, and for one occurrence.
-    pub calibration: [[f32; 2]; 2],
+    /// The slope and intercept that correct the log odds of an answer.
+    pub calibration: [f32; 2],
 }
 
-/// A context word's key in the table of inverse document frequencies.
-pub fn word_key(hash: u64) -> u32 {
-    hash as u32 | 1
-}
+/// The sections that hold each network's keys and rows.
+const SECTIONS: [[&str; 2]; 2] = [["typical-keys", "typical-rows"], ["occurrence-keys", "occurrence-rows"]];
 
-/// The file of a model with these parameters, rows by feature key, and inverse document frequencies by word key.
-pub fn write(parameters: &Parameters, rows: &[(u32, Row)], idf: &[(u32, f32)]) -> Vec<u8> {
+/// The file of a model with these parameters, each network's rows by feature key, and inverse document frequencies
+/// by word key.
+pub fn write(parameters: &Parameters, rows: &[Vec<(u32, Row)>; 2], idf: &[(u32, f32)]) -> Vec<u8> {
     let mut writer = ModelWriter::new(KIND, VERSION);
     writer.add("parameters", &[*parameters]);
-    let (keys, rows): (Vec<_>, Vec<_>) = rows.iter().map(|(key, row)| (*key, PackedRow::new(row))).unzip();
-    writer.add("features", &Index::table(&keys));
-    writer.add("rows", &rows);
+    for (rows, sections) in rows.iter().zip(SECTIONS) {
+        let (keys, rows): (Vec<_>, Vec<_>) = rows.iter().map(|(key, row)| (*key, PackedRow::new(row))).unzip();
+        writer.add(sections[0], &Index::table(&keys));
+        writer.add(sections[1], &rows);
+    }
     let (keys, idf): (Vec<_>, Vec<_>) = idf.iter().copied().unzip();
     writer.add("words", &Index::table(&keys));
     writer.add("idf", &idf);
@@ -86,8 +96,8 @@ pub fn write(parameters: &Parameters, rows: &[(u32, Row)], idf: &[(u32, f32)]) -
 /// A model file, read in place.
 pub(crate) struct Weights {
     parameters: Section<Parameters>,
-    features: Section<[u32; 2]>,
-    rows: Section<PackedRow>,
+    keys: [Section<[u32; 2]>; 2],
+    rows: [Section<PackedRow>; 2],
     words: Section<[u32; 2]>,
     idf: Section<f32>,
 }
@@ -99,8 +109,8 @@ impl Weights {
         ensure!(parameters.len() == 1, "the shared model has no parameters");
         Ok(Weights {
             parameters,
-            features: model.section("features")?,
-            rows: model.section("rows")?,
+            keys: [model.section(SECTIONS[0][0])?, model.section(SECTIONS[1][0])?],
+            rows: [model.section(SECTIONS[0][1])?, model.section(SECTIONS[1][1])?],
             words: model.section("words")?,
             idf: model.section("idf")?,
         })
@@ -114,17 +124,15 @@ impl Weights {
         Method::from_repr(self.parameters().method).context("the shared model names an unknown method")
     }
 
-    pub fn index(&self) -> Index<'_> {
-        Index(&self.features)
+    /// The network that answers a question, with its calibration.
+    pub fn network(&self, question: Question) -> (Network<'_, PackedRow>, [f32; 2]) {
+        let number = question.network();
+        let NetworkParameters { biases, outputs, calibration } = &self.parameters().networks[number];
+        (Network { index: Index(&self.keys[number]), rows: &self.rows[number], biases, outputs }, *calibration)
     }
 
-    pub fn network(&self) -> Network<'_, PackedRow> {
-        let Parameters { biases, outputs, .. } = self.parameters();
-        Network { rows: &self.rows, biases, outputs }
-    }
-
-    pub fn idf(&self, word: u64) -> f32 {
-        let listed = Index(&self.words).row(word_key(word)).and_then(|row| self.idf.get(row));
+    pub fn idf(&self, word: u32) -> f32 {
+        let listed = Index(&self.words).row(word).and_then(|row| self.idf.get(row));
         listed.copied().unwrap_or(self.parameters().rare_idf)
     }
 }

@@ -9,7 +9,7 @@ use tsugi_core::{Configuration, Link};
 
 use super::{
     SAME_SUBJECT,
-    features::{Features, Scope},
+    features::{Features, Question, Scope},
 };
 use crate::matching::{self, Distribution, IMPOSSIBLE, PerLink};
 
@@ -92,6 +92,8 @@ impl Index<'_> {
 
 /// The weights of a network.
 pub struct Network<'a, R> {
+    /// Where the row of a key is.
+    pub index: Index<'a>,
     /// The row of each feature.
     pub rows: &'a [R],
     /// Each link's own row, which is its bias.
@@ -144,16 +146,20 @@ impl<R: Addend> Network<'_, R> {
     }
 
     /// The distribution over a pair's configurations.
-    pub fn distribution(&self, features: &Features, index: Index) -> Distribution {
+    fn distribution(&self, features: &Features) -> Distribution {
+        // Finding all rows first lets the processor fetch several at once.
+        let mut inputs = Vec::with_capacity(features.inputs.len());
+        inputs.extend(features.in_rows(self.index));
         // Nothing is fused or reordered, so every processor gets the same sums.
-        let scores = dispatch!(Level::new(), _simd => self.scores(&self.activations(features.in_rows(index)), &features.possible));
+        let activations = dispatch!(Level::new(), _simd => self.activations(inputs.into_iter()));
+        let scores = self.scores(&activations, &features.possible);
         Distribution::new(&scores)
     }
 
     /// The best answer for a pair, and its probability before calibration.
-    pub fn predict(&self, features: &Features, index: Index) -> (Configuration, f64) {
-        let distribution = self.distribution(features, index);
-        let answer = decode(&distribution.marginals());
+    pub fn predict(&self, features: &Features) -> (Configuration, f64) {
+        let distribution = self.distribution(features);
+        let answer = decode(&distribution.marginals(), features.question);
         (answer, distribution.probability(answer))
     }
 
@@ -176,15 +182,15 @@ impl Features {
     }
 }
 
-/// The configuration with the highest expected F1, given each link's probability.
+/// The matching of the links whose probability is high enough.
 ///
-/// A link raises the expected F1 if its probability is over about half of that F1, which is lower for rare links.
-fn decode(marginals: &PerLink<f64>) -> Configuration {
-    const SUBJECTS: f64 = 0.40;
-    const OTHERS: f64 = 0.32;
+/// A link raises the expected F1 if its probability is over about half of that F1, which is low for the rare links of
+/// single occurrences. An entry about what is typical should be right as a whole, which asks for more.
+fn decode(marginals: &PerLink<f64>, question: Question) -> Configuration {
+    let (subjects, others) = if question == Question::Typical { (0.46, 0.33) } else { (0.38, 0.24) };
     let mut gains = [0.0; Link::COUNT];
     for link in Link::all() {
-        let threshold = if SAME_SUBJECT.contains(link) { SUBJECTS } else { OTHERS };
+        let threshold = if SAME_SUBJECT.contains(link) { subjects } else { others };
         gains[link.index()] = (marginals[link.index()] - threshold) as f32;
     }
     matching::best(&gains)

@@ -4,7 +4,7 @@ use strum::{Display, EnumCount, VariantArray};
 use tsugi_core::{Configuration, Link};
 
 use crate::{
-    evidence::{Evidence, PerCase, cases, profile::Profile, side::CORE},
+    evidence::{Evidence, PerCase, cases, noun::Key, profile::Profile, side::CORE},
     matching::{self, Distribution, IMPOSSIBLE, PerLink},
 };
 
@@ -40,8 +40,8 @@ pub enum Feature {
 /// The value or the weight of each feature for each link.
 pub type Table = PerLink<[f32; Feature::COUNT]>;
 
-/// A bag of words, in the order of their hashes.
-type Bag = Vec<(u64, f32)>;
+/// A bag of words, in the order of their keys.
+type Bag = Vec<(Key, f32)>;
 
 /// A frame, or a combined frame.
 #[derive(Default)]
@@ -55,7 +55,7 @@ fn into_bag(mut words: Bag) -> Bag {
     words.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|word| word.1).sum())).collect()
 }
 
-fn weight_in(bag: &Bag, key: u64) -> f32 {
+fn weight_in(bag: &Bag, key: Key) -> f32 {
     bag.binary_search_by_key(&key, |&(key, _)| key).map_or(0.0, |at| bag[at].1)
 }
 
@@ -83,7 +83,7 @@ fn arguments(evidence: &Evidence, side: usize) -> PerCase<Bag> {
     std::array::from_fn(|case| {
         let mentions = evidence.occurrences.iter().filter_map(|occurrence| occurrence.mention(side, case));
         let nouns = mentions.map(|mention| &mention.noun).chain(&event.overt[case]);
-        into_bag(nouns.map(|noun| (event.profile().key_of(noun), 1.0)).collect())
+        into_bag(nouns.map(|noun| (event.profile().key_of(noun.keys), 1.0)).collect())
     })
 }
 
@@ -108,20 +108,15 @@ fn relevant(profile: &Profile, arguments: &PerCase<Bag>) -> Vec<(usize, f32)> {
 
 /// The weighted sum of some frames' vocabulary distributions (equation 8).
 fn combine(profile: &Profile, frames: &[(usize, f32)]) -> Vectors {
-    let mut weights = vec![0.0; profile.frames.len()];
     let total: f32 = frames.iter().map(|(_, relevance)| relevance).sum();
     let mut vectors = Vectors::default();
     for &(index, relevance) in frames {
-        weights[index] = if total > 0.0 { relevance / total } else { 1.0 };
-        let frame = &profile.frames[index];
-        for (fill, slot) in vectors.fill.iter_mut().zip(&frame.slots) {
-            *fill += weights[index] * slot.count / frame.count;
+        let (frame, weight) = (&profile.frames[index], if total > 0.0 { relevance / total } else { 1.0 });
+        for (case, slot) in frame.slots.iter().enumerate() {
+            vectors.fill[case] += weight * slot.count / frame.count;
+            let nouns = profile.nouns(slot).iter();
+            vectors.bags[case].extend(nouns.map(|noun| (noun.key, weight * ratio(noun.count, slot.count))));
         }
-    }
-    for posting in profile.postings.iter().filter(|posting| weights[usize::from(posting.frame)] > 0.0) {
-        let (frame, case) = (usize::from(posting.frame), usize::from(posting.case));
-        let share = ratio(posting.count, profile.frames[frame].slots[case].count);
-        vectors.bags[case].push((posting.key, weights[frame] * share));
     }
     Vectors { bags: vectors.bags.map(into_bag), ..vectors }
 }
@@ -136,8 +131,8 @@ pub struct Candidates {
 }
 
 impl Candidates {
-    /// Selects frames and computes the features. `idf` weighs a context word by its hash.
-    pub fn new(evidence: &Evidence, combined: bool, idf: impl Fn(u64) -> f32) -> Candidates {
+    /// Selects frames and computes the features. `idf` weighs a context word by its key.
+    pub fn new(evidence: &Evidence, combined: bool, idf: impl Fn(u32) -> f32) -> Candidates {
         let sides = evidence.sides();
         let arguments = [0, 1].map(|side| arguments(evidence, side));
         let frames = [0, 1].map(|side| relevant(sides[side].profile(), &arguments[side]));

@@ -1,37 +1,43 @@
 //! Labelled pairs with their evidence.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::BTreeMap;
 
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 use serde::Serialize;
-use tsugi_analyze::format::knp::document_id;
+use tsugi_analyze::{analyzer::Analyzer, format::knp::document_id};
 use tsugi_core::{Configuration, Entry, Relations, hash};
-use tsugi_extract::{Evidence, Gatherer, Label, Resources};
-use tsugi_input::{ListedPair, Source};
+use tsugi_extract::{Evidence, Gatherer, Label, Resources, models::features::Question};
+use tsugi_input::{Format, ListedPair, Source};
+
+use super::treebank;
 
 /// A pair of a list, with its label.
 pub struct LabelledPair {
     /// The pair.
     pub pair: ListedPair,
     label: Label,
-    /// The name of its list.
-    list: Arc<str>,
+    /// Whether it comes from a treebank, and not from a list.
+    is_derived: bool,
     /// The pair as it was mined, whose examples stand in for support that the list does not give.
     pub mined: Option<Entry>,
 }
 
 impl LabelledPair {
-    /// The pairs of some lists, each of which must have a label.
-    pub fn read(sources: &[Source]) -> Result<Vec<LabelledPair>> {
+    /// The pairs of some lists, each of which must have a label, and those that the tags of KNP files give.
+    pub fn read(sources: &[Source], analyzer: &Analyzer) -> Result<Vec<LabelledPair>> {
         let mut pairs = Vec::new();
         for source in sources {
-            let list: Arc<str> = source.name().rsplit(['/', '\\']).next().unwrap_or_default().into();
+            if source.format() == Format::Knp {
+                let derived = |(pair, label)| LabelledPair { pair, label, is_derived: true, mined: None };
+                pairs.extend(treebank::pairs(source, analyzer)?.into_iter().map(derived));
+                continue;
+            }
             for pair in source.pairs()? {
                 let pair = pair?;
                 let missing = || Err(anyhow!("the pair has no `shared` label; write φ where nothing is shared"));
                 match pair.shared.as_deref().map_or_else(missing, str::parse) {
-                    Ok(label) => pairs.push(LabelledPair { pair, label, list: list.clone(), mined: None }),
+                    Ok(label) => pairs.push(LabelledPair { pair, label, is_derived: false, mined: None }),
                     Err(error) => source.reject(pair.line, error)?,
                 }
             }
@@ -56,13 +62,16 @@ impl LabelledPair {
             Some(entry) if pair.support.is_empty() => gatherer.gather_entry(entry)?,
             _ => gatherer.gather(events.clone(), pair.support.iter().map(String::as_str), relations),
         };
-        let is_supported = !pair.support.is_empty() || self.mined.is_some();
+        let is_supported = !pair.support.is_empty() && !self.is_derived || self.mined.is_some();
         Ok(Example {
-            list: self.list.clone(),
             group: self.group(),
             label: self.label.clone(),
             gold: self.label.standard_configurations(),
-            is_occurrence: pair.support.len() == 1,
+            question: match pair.support.len() {
+                _ if self.is_derived => Question::Neighbours,
+                1 => Question::Occurrence,
+                _ => Question::Typical,
+            },
             evidence,
             unsupported: is_supported.then(|| gatherer.gather(events, [], Relations::default())),
         })
@@ -70,13 +79,12 @@ impl LabelledPair {
 }
 
 pub(super) struct Example {
-    pub list: Arc<str>,
     pub group: u64,
     pub label: Label,
     /// The standard configuration set.
     pub gold: Vec<Configuration>,
-    /// Whether the label is of one sentence, and not of what is typical.
-    pub is_occurrence: bool,
+    /// What the label answers.
+    pub question: Question,
     pub evidence: Evidence,
     /// The same pair without its support, if it has any.
     pub unsupported: Option<Evidence>,
@@ -85,8 +93,8 @@ pub(super) struct Example {
 /// Labelled pairs that have been analysed.
 pub struct Labelled {
     pub(super) examples: Vec<Example>,
-    #[allow(missing_docs)]
-    pub free: Vec<[Evidence; 2]>,
+    /// Those of treebanks, which the network learns from and nothing is scored on.
+    pub(super) derived: Vec<Example>,
 }
 
 /// How much of some labelled pairs the frames and the support cover.
@@ -108,7 +116,9 @@ impl Labelled {
     /// Analyses the pairs and their support.
     pub fn new(pairs: &[LabelledPair], resources: &Resources) -> Result<Labelled> {
         let examples = pairs.par_iter().map_init(|| resources.gatherer(), |gatherer, pair| pair.example(gatherer));
-        Ok(Labelled { free: vec![], examples: examples.collect::<Result<_>>()? })
+        let examples = examples.collect::<Result<Vec<_>>>()?.into_iter();
+        let (derived, examples) = examples.partition(|example| example.question == Question::Neighbours);
+        Ok(Labelled { examples, derived })
     }
 
     /// What the frames and the support cover.

@@ -11,12 +11,14 @@ use tsugi_extract::{
     Extractor, Method,
     models::{
         SAME_SUBJECT,
+        features::Question,
         paper::{Candidates, Feature},
     },
 };
 
 use super::{
     Coverage, Idf, Labelled,
+    data::Example,
     maxent::{self, Variant},
     network::{self, Random},
     tally::{Score, Tally},
@@ -100,7 +102,7 @@ impl Row {
         let ((score, interval), (other_links, other_interval)) = (scored(ALL), scored(OTHERS));
         let links = Link::all().map(|link| {
             let counted = Configuration::default().with(link);
-            let tally = |answer, example: &super::data::Example| Tally::new(&example.label, answer, counted);
+            let tally = |answer, example: &Example| Tally::new(&example.label, answer, counted);
             LinkScore {
                 link,
                 labelled: pairs().map(|(example, _)| tally(Configuration::default(), example).wanted).sum(),
@@ -148,7 +150,6 @@ pub fn held_out(data: &Labelled, extractor: &Extractor) -> Result<Evaluation> {
 /// Where the joint model is among them, each of its features is also left out in turn.
 pub fn cross_validate(data: &Labelled, only: Option<Method>) -> Result<Evaluation> {
     let folds = Folds::new(data)?;
-    super::trial::run(data, &folds.folds);
     let idf = Idf::new(data);
     let (mut methods, mut ablations) = (Vec::new(), Vec::new());
     for &method in
@@ -182,6 +183,8 @@ struct Folds<'a> {
     data: &'a Labelled,
     /// The fold of each example.
     folds: Vec<usize>,
+    /// That of each derived example, which stays with its document.
+    derived: Vec<usize>,
 }
 
 impl<'a> Folds<'a> {
@@ -193,33 +196,44 @@ impl<'a> Folds<'a> {
             groups.len() >= FOLDS,
             "cross-validation needs pairs from {FOLDS} documents or more; --held-out scores the model in use"
         );
-        let folds = data.examples.iter().map(|example| groups.partition_point(|&group| group < example.group) % FOLDS);
-        Ok(Folds { data, folds: folds.collect() })
+        let fold = |example: &Example| groups.partition_point(|&group| group < example.group) % FOLDS;
+        let [folds, derived] = [&data.examples, &data.derived].map(|examples| examples.iter().map(fold).collect());
+        Ok(Folds { data, folds, derived })
     }
 
     /// Has each example answered by a model that is fitted to the other folds.
     fn answers<M: Send>(
         &self,
-        fit: impl Fn(Vec<usize>) -> Result<M> + Sync,
+        fit: impl Fn(usize, Vec<usize>) -> Result<M> + Sync,
         predict: impl Fn(&M, usize) -> Configuration,
     ) -> Result<Vec<Configuration>> {
         let others = |fold| (0..self.folds.len()).filter(|&example| self.folds[example] != fold).collect();
-        let models: Vec<M> = (0..FOLDS).into_par_iter().map(|fold| fit(others(fold))).collect::<Result<_>>()?;
+        let models: Vec<M> = (0..FOLDS).into_par_iter().map(|fold| fit(fold, others(fold))).collect::<Result<_>>()?;
         Ok(self.folds.iter().enumerate().map(|(example, &fold)| predict(&models[fold], example)).collect())
     }
 
     fn network(&self) -> Result<Vec<Configuration>> {
         let examples = &self.data.examples;
         self.answers(
-            |training| Ok(network::fit(&training.iter().map(|&index| &examples[index]).collect::<Vec<_>>(), &[])),
-            |network, index| network.predict(&examples[index].evidence).0,
+            |fold, training| {
+                let derived = self.data.derived.iter().zip(&self.derived).filter(|&(_, &own)| own != fold);
+                let training =
+                    training.iter().map(|&index| &examples[index]).chain(derived.map(|(example, _)| example));
+                let training: Vec<_> = training.collect();
+                let is_asked = |question| examples.iter().any(|example| example.evidence.question() == question);
+                Ok(Question::ANSWERED.map(|question| is_asked(question).then(|| network::fit(&training, question))))
+            },
+            |networks, index| {
+                let evidence = &examples[index].evidence;
+                networks[evidence.question().network()].as_ref().map_or_default(|network| network.predict(evidence).0)
+            },
         )
     }
 
     fn maxent(&self, candidates: &[Candidates], features: &[Feature]) -> Result<Vec<Configuration>> {
         let example = |index: usize| (&self.data.examples[index], &candidates[index]);
         self.answers(
-            |training| maxent::fit(training.into_iter().map(example), features.to_vec()),
+            |_, training| maxent::fit(training.into_iter().map(example), features.to_vec()),
             |weights, index| candidates[index].predict(weights).0,
         )
     }

@@ -1,20 +1,21 @@
 //! Fits the shared-argument models to labelled pairs, and measures them.
 
+mod calibration;
 mod data;
 mod evaluate;
 mod maxent;
 mod network;
 mod tally;
-mod trial;
+mod treebank;
 
 use anyhow::{Result, ensure};
 use foldhash::HashMap;
 use tsugi_extract::{
     Method,
-    models::{self, Parameters, SAME_SUBJECT, word_key},
+    models::{self, NetworkParameters, Parameters, SAME_SUBJECT, features::Question},
 };
 
-use self::maxent::Variant;
+use self::{calibration::fit_calibrated, maxent::Variant};
 pub use self::{
     data::{Coverage, Labelled, LabelledPair},
     evaluate::{Evaluation, LinkScore, Row, cross_validate, held_out},
@@ -31,10 +32,10 @@ pub fn train(data: &Labelled, method: Method) -> Result<Vec<u8>> {
         maxent::fit(examples.iter().copied().zip(&candidates), variant.features())
     };
     let (fitted, (joint, (similarity, combined))) = rayon::join(
-        || network::fit_calibrated(&examples),
+        || rayon::join(|| fit_calibrated(data, Question::Typical), || fit_calibrated(data, Question::Occurrence)),
         || (fit(Variant::Joint), (fit(Variant::Similarity), fit(Variant::Combined))),
     );
-    let (network, calibration) = fitted?;
+    let networks = [fitted.0?, fitted.1?];
     let plain = examples.iter().filter(|example| example.gold.contains(&SAME_SUBJECT)).count();
     let parameters = Parameters {
         method: method as u32,
@@ -43,11 +44,13 @@ pub fn train(data: &Labelled, method: Method) -> Result<Vec<u8>> {
         joint: joint?,
         combined: combined?,
         rare_idf: idf.rare,
-        biases: network.biases,
-        outputs: network.outputs,
-        calibration,
+        networks: networks.each_ref().map(|&(ref network, calibration)| NetworkParameters {
+            biases: network.biases,
+            outputs: network.outputs,
+            calibration,
+        }),
     };
-    let rows: Vec<_> = network.keys.into_iter().zip(network.rows).collect();
+    let rows = networks.map(|(network, _)| network.keys.into_iter().zip(network.rows).collect());
     let mut words: Vec<_> = idf.words.into_iter().collect();
     words.sort_by_key(|&(key, _)| key);
     Ok(models::write(&parameters, &rows, &words))
@@ -63,7 +66,7 @@ impl Idf {
     fn new(data: &Labelled) -> Idf {
         let mut counts = HashMap::<u32, u32>::default();
         for example in &data.examples {
-            let mut words: Vec<_> = example.evidence.context().iter().map(|&word| word_key(word)).collect();
+            let mut words: Vec<_> = example.evidence.context().to_vec();
             words.sort_unstable();
             words.dedup();
             words.into_iter().for_each(|word| *counts.entry(word).or_default() += 1);
@@ -73,7 +76,7 @@ impl Idf {
         Idf { words: common.map(|(word, count)| (word, idf(count))).collect(), rare: idf(1) }
     }
 
-    fn of(&self, word: u64) -> f32 {
-        self.words.get(&word_key(word)).copied().unwrap_or(self.rare)
+    fn of(&self, word: u32) -> f32 {
+        self.words.get(&word).copied().unwrap_or(self.rare)
     }
 }

@@ -1,22 +1,51 @@
 //! Fits the network by AdaGrad with dropout, to the total probability of each standard configuration set.
 
-use anyhow::Result;
+use fearless_simd::{Level, dispatch};
 use foldhash::HashMap;
-use tsugi_core::{Configuration, Link, hash};
+use tsugi_core::{Configuration, Link};
 use tsugi_extract::{
     Evidence,
     matching::{Distribution, PerLink},
     models::{
-        self,
-        features::{Features, Scope},
+        features::{Features, Question, Scope},
         network::{HIDDEN, Index, Network, Row, add_scaled, dot},
     },
 };
 
-use super::{data::Example, maxent::minimize};
+use super::data::Example;
 
-use super::trial::{knob, is_off};
-use fearless_simd::{Level, dispatch};
+const EPOCHS: usize = 10;
+/// The learning rate of the output weights.
+const OUTPUT_RATE: f32 = 0.05;
+/// The share of a step in one link's output weights that all links take.
+const COMMON_STEP: f32 = 0.5;
+/// The share of the hidden units that a step leaves out.
+const HIDDEN_DROPOUT: f32 = 0.35;
+/// What the sums of squared gradients start from.
+const FIRST_SQUARES: f32 = 2.0;
+/// The votes that a feature needs to get a row.
+const FEWEST_VOTES: usize = 12;
+
+/// How the network for one question is fitted. Each learns from the labels of the other too.
+#[derive(Clone, Copy)]
+struct Recipe {
+    /// The learning rate of the rows.
+    rate: f32,
+    /// The share of the inputs that a step leaves out.
+    dropout: f32,
+    /// How much more a configuration of a label weighs for each quasi link that it holds. Such a link counts if found.
+    quasi: f64,
+    /// By [`Question`], the chance that an epoch learns from a pair as it is given, and without its support.
+    chances: [[f32; 2]; 3],
+}
+
+const TYPICAL: Recipe =
+    Recipe { rate: 0.13, dropout: 0.22, quasi: 2.0, chances: [[1.0, 1.0], [0.2, 0.05], [0.0, 0.0]] };
+const OCCURRENCE: Recipe =
+    Recipe { rate: 0.11, dropout: 0.28, quasi: 5.0, chances: [[1.0, 1.0], [1.0, 0.15], [0.5, 0.0]] };
+
+/// The votes of a pair for its features, by [`Question`]. The label of one sentence says less of its words.
+const VOTES: [usize; 3] = [6, 2, 1];
 
 /// A fitted network.
 pub(super) struct Fitted {
@@ -29,18 +58,12 @@ pub(super) struct Fitted {
 
 impl Fitted {
     fn network(&self) -> Network<'_, Row> {
-        Network { rows: &self.rows, biases: &self.biases, outputs: &self.outputs }
+        Network { index: Index(&self.index), rows: &self.rows, biases: &self.biases, outputs: &self.outputs }
     }
 
     /// The answer for a pair, and its probability before calibration.
     pub fn predict(&self, evidence: &Evidence) -> (Configuration, f64) {
-        self.network().predict(&Features::new(evidence, evidence.is_occurrence()), Index(&self.index))
-    }
-
-    #[allow(dead_code)] // TEMP
-    pub fn distribution(&self, evidence: &Evidence) -> Distribution {
-        let features = Features::new(evidence, evidence.is_occurrence());
-self.network().distribution(&features, Index(&self.index))
+        self.network().predict(&Features::new(evidence, evidence.question()))
     }
 
     fn add_scaled(&mut self, other: &Fitted, scale: f32) {
@@ -65,8 +88,8 @@ struct Instance {
     inputs: Vec<(Scope, usize, f32)>,
     possible: PerLink<bool>,
     gold: Vec<Configuration>,
-    taught: Option<PerLink<f64>>,
-    weight: f32,
+    /// The chance that an epoch learns from it.
+    chance: f32,
 }
 
 /// Numbers that look random and are the same on every run (SplitMix64).
@@ -87,58 +110,40 @@ impl Random {
 }
 
 /// The keys of the features that enough pairs have, and the instances.
-fn instances(examples: &[&Example], taught: &[(Features, PerLink<f64>)]) -> (Vec<u32>, Vec<Instance>) {
+fn instances(examples: &[&Example], recipe: Recipe) -> (Vec<u32>, Vec<Instance>) {
     let mut counts = HashMap::<u32, (usize, usize)>::default();
-    let mut off = [None::<bool>; 256];
     let mut views = Vec::new();
     for (number, example) in examples.iter().enumerate() {
-        let weights = if example.is_occurrence {
-            [knob("WO", 1.0), knob("WOB", 0.4)]
-        } else if example.unsupported.is_some() {
-            [knob("WTS", 1.0), knob("WTB", 1.0)]
-        } else {
-            [knob("WTB", 1.0); 2]
-        };
-        for (evidence, weight) in [&example.evidence].into_iter().chain(&example.unsupported).zip(weights).filter(|w| w.1 > 0.0) {
-            let features = Features::new(evidence, example.is_occurrence);
-            for input in features.inputs.iter().filter(|i| !off[i.name as usize].get_or_insert_with(|| is_off(i.name.into())).clone()) {
-                let (count, last) = counts.entry(input.key).or_insert((1, number));
-                *count += usize::from(std::mem::replace(last, number) != number);
+        let (votes, chances) = (VOTES[example.question as usize], recipe.chances[example.question as usize]);
+        let given = [&example.evidence].into_iter().chain(&example.unsupported);
+        for (evidence, chance) in given.zip(chances).filter(|&(_, chance)| chance > 0.0) {
+            let features = Features::new(evidence, example.question);
+            for input in &features.inputs {
+                let (count, last) = counts.entry(input.key).or_insert((0, usize::MAX));
+                *count += votes * usize::from(std::mem::replace(last, number) != number);
             }
-            views.push((example, features, weight));
+            views.push((example, features, chance));
         }
     }
-    for (features, _) in taught {
-        for input in features.inputs.iter().filter(|i| off[i.name as usize] == Some(false)) {
-            counts.entry(input.key).or_insert((0, 0)).0 += 1;
-        }
-    }
-    let fewest = knob("MIN", 2.0) as usize;
-    let mut keys: Vec<_> = counts.into_iter().filter(|(_, (count, _))| *count >= fewest).map(|(key, _)| key).collect();
+    let mut keys: Vec<_> =
+        counts.into_iter().filter(|(_, (count, _))| *count >= FEWEST_VOTES).map(|(key, _)| key).collect();
     keys.sort_unstable();
     let index = Index::table(&keys);
-    let instances = views.into_iter().filter_map(|(example, features, weight)| {
+    let instances = views.into_iter().filter_map(|(example, features, chance)| {
         let is_possible = |gold: &Configuration| gold.links().all(|link| features.possible[link.index()]);
         let gold: Vec<_> = example.gold.iter().copied().filter(is_possible).collect();
         let mut inputs: Vec<_> = features.in_rows(Index(&index)).collect();
         inputs.sort_by_key(|&(scope, row, _)| (row, scope.index()));
         let merged = inputs.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1));
         let inputs = merged.map(|same| (same[0].0, same[0].1, same.iter().map(|input| input.2).sum())).collect();
-        (!gold.is_empty()).then_some(Instance { taught: None, inputs, possible: features.possible, gold, weight })
+        (!gold.is_empty()).then_some(Instance { inputs, possible: features.possible, gold, chance })
     });
-    let instances = instances
-        .chain(taught.iter().map(|(f, m)| Instance {
-            inputs: f.in_rows(Index(&index)).collect(),
-            possible: f.possible,
-            gold: vec![],
-            taught: Some(*m),
-            weight: knob("WF", 0.3),
-        }))
-        .collect();
+    let instances = instances.collect();
     (keys, instances)
 }
 
 struct Trainer {
+    recipe: Recipe,
     weights: Fitted,
     /// The sums of squared gradients: for each row, for each bias, and for the outputs.
     squares: Vec<f32>,
@@ -146,54 +151,38 @@ struct Trainer {
     output_squares: PerLink<f32>,
     random: Random,
     kept: Vec<(Scope, usize, f32)>,
-    k: [f32; 8],
 }
 
 impl Trainer {
-    fn new(keys: &[u32], instances: &[Instance]) -> Trainer {
-        let (mut weights, mut random) = (Fitted::zeros(keys), Random(knob("SEED", 1.0) as u64));
-        let k = [
-            knob("RATE", 0.15),
-            knob("DROP", 0.25),
-            knob("HDROP", 0.25),
-            knob("DECAY", 0.002),
-            knob("ORATE", 0.05),
-            knob("SHARE", 0.5),
-            knob("QUASI", 1.0),
-            0.0,
-        ];
-        let outputs = std::array::from_fn(|unit| if unit % 2 == 0 { 1.0 } else { -1.0 } * knob("OUT", 0.3));
-        weights.outputs = [outputs; _];
-        let init = knob("INIT", 0.05);
-        let common = knob("COMMON", 0.0) as usize;
-        let mut uses = vec![0; keys.len()];
-        instances.iter().flat_map(|instance| &instance.inputs).for_each(|input| uses[input.1] += 1);
-        for row in weights.rows.iter_mut().zip(uses).filter(|r| r.1 >= common).map(|r| r.0).chain(&mut weights.biases) {
-            row[..HIDDEN].fill_with(|| init * (2.0 * random.unit() - 1.0));
+    fn new(keys: &[u32], recipe: Recipe) -> Trainer {
+        let (mut weights, mut random) = (Fitted::zeros(keys), Random(1));
+        weights.outputs = [std::array::from_fn(|unit| if unit % 2 == 0 { 0.6 } else { -0.6 }); _];
+        for row in weights.rows.iter_mut().chain(&mut weights.biases) {
+            row[..HIDDEN].fill_with(|| 0.05 * (2.0 * random.unit() - 1.0));
         }
+        // Every link but g-g starts out unlikely.
         weights.biases.iter_mut().enumerate().skip(1).for_each(|(link, bias)| bias[HIDDEN + link] = -3.0);
-        let start = knob("START", 2.0);
         Trainer {
+            recipe,
             weights,
-            squares: vec![start; keys.len()],
-            bias_squares: [start; _],
-            output_squares: [start; _],
+            squares: vec![FIRST_SQUARES; keys.len()],
+            bias_squares: [FIRST_SQUARES; _],
+            output_squares: [FIRST_SQUARES; _],
             random,
             kept: Vec::new(),
-            k,
         }
     }
 
     #[inline(always)]
     fn step(&mut self, instance: &Instance) {
-        let [rate, drop, hdrop, decay, orate, share, quasi, _] = self.k;
+        let Recipe { rate, dropout, quasi, .. } = self.recipe;
         self.kept.clear();
-        let kept = instance.inputs.iter().filter(|_| self.random.unit() >= drop);
-        self.kept.extend(kept.map(|&(scope, row, value)| (scope, row, value / (1.0 - drop))));
+        let kept = instance.inputs.iter().filter(|_| self.random.unit() >= dropout);
+        self.kept.extend(kept.map(|&(scope, row, value)| (scope, row, value / (1.0 - dropout))));
         let mask: Row = std::array::from_fn(|unit| match unit {
             HIDDEN.. => 1.0,
-            _ if self.random.unit() < hdrop => 0.0,
-            _ => 1.0 / (1.0 - hdrop),
+            _ if self.random.unit() < HIDDEN_DROPOUT => 0.0,
+            _ => 1.0 / (1.0 - HIDDEN_DROPOUT),
         });
         let masked = |row: &mut Row| row.iter_mut().zip(mask).for_each(|(unit, mask)| *unit *= mask);
         let network = self.weights.network();
@@ -202,16 +191,13 @@ impl Trainer {
         let distribution = Distribution::new(&network.scores(&activations, &instance.possible));
         let mut errors = distribution.marginals();
         let chance = |gold: Configuration| {
-            (distribution.probability(gold) + 1e-300) * (1.0 + f64::from(quasi)).powi(gold.0.count_ones() as i32)
+            (distribution.probability(gold) + 1e-300) * gold.links().map(|_| quasi).product::<f64>()
         };
         let total: f64 = instance.gold.iter().map(|&gold| chance(gold)).sum();
         for &gold in &instance.gold {
             gold.links().for_each(|link| errors[link.index()] -= chance(gold) / total);
         }
-        if let Some(t) = instance.taught {
-            (0..16).for_each(|l| errors[l] -= t[l]);
-        }
-        let errors = errors.map(|error| error as f32 * instance.weight);
+        let errors = errors.map(|error| error as f32);
         let wrong = || Link::all().filter(|link| errors[link.index()].abs() > 2e-3);
         let mut gradients: [Row; Scope::COUNT] = [[0.0; _]; _];
         for link in wrong() {
@@ -229,88 +215,32 @@ impl Trainer {
             add_scaled(&mut self.weights.biases[link], &gradients[own], -rate / self.bias_squares[link].sqrt());
             let hidden = activations[link].first_chunk().expect("a row starts with the hidden units");
             self.output_squares[link] += errors[link] * errors[link] * dot(hidden, hidden);
-            let step = -orate * errors[link] / self.output_squares[link].sqrt();
+            let step = -OUTPUT_RATE * errors[link] / self.output_squares[link].sqrt();
             add_scaled(&mut self.weights.outputs[link], hidden, step);
-            add_scaled(&mut common, hidden, step * share);
+            add_scaled(&mut common, hidden, step * COMMON_STEP);
         }
         self.weights.outputs.iter_mut().for_each(|output| add_scaled(output, &common, 1.0));
         for &(scope, row, value) in self.kept.iter().filter(|input| norms[input.0.index()] > 0.0) {
             self.squares[row] += value * value * norms[scope.index()];
-            let step = rate / self.squares[row].sqrt();
-            let (keep, step) = (1.0 - step * decay * value.abs(), step * value);
-            let weights = self.weights.rows[row].iter_mut().zip(&gradients[scope.index()]);
-            weights.for_each(|(weight, slope)| *weight = keep * *weight - step * slope);
+            let step = -rate * value / self.squares[row].sqrt();
+            add_scaled(&mut self.weights.rows[row], &gradients[scope.index()], step);
         }
     }
 }
 
-/// Fits a network: the mean of the weights after each of the later epochs.
-pub(super) fn fit(examples: &[&Example], free: &[[Evidence; 2]]) -> Fitted {
-    let taught: Vec<_> = if free.is_empty() {
-        vec![]
-    } else {
-        let teacher = fit(examples, &[]);
-        free.iter().map(|[with, bare]| (Features::new(bare, false), teacher.distribution(with).marginals())).collect()
-    };
-    let (keys, mut instances) = instances(examples, &taught);
-    let (mut trainer, mut mean) = (Trainer::new(&keys, &instances), Fitted::zeros(&keys));
-    let epochs = knob("EPOCHS", 10.0) as usize;
-    for epoch in 0..epochs {
+/// Fits the network for a question: the mean of the weights after each of the later epochs.
+pub(super) fn fit(examples: &[&Example], question: Question) -> Fitted {
+    let is_typical = question == Question::Typical && examples.iter().any(|example| example.question == question);
+    let recipe = if is_typical { TYPICAL } else { OCCURRENCE };
+    let (keys, mut instances) = instances(examples, recipe);
+    let (mut trainer, mut mean) = (Trainer::new(&keys, recipe), Fitted::zeros(&keys));
+    for epoch in 0..EPOCHS {
         instances.sort_by_cached_key(|_| trainer.random.next());
-        dispatch!(Level::new(), _simd => for instance in &instances { trainer.step(instance) });
-        if epoch >= epochs / 2 {
-            mean.add_scaled(&trainer.weights, 1.0 / (epochs - epochs / 2) as f32);
+        let drawn: Vec<_> = instances.iter().filter(|instance| trainer.random.unit() < instance.chance).collect();
+        dispatch!(Level::new(), _simd => for instance in drawn { trainer.step(instance) });
+        if epoch >= EPOCHS / 2 {
+            mean.add_scaled(&trainer.weights, 1.0 / (EPOCHS - EPOCHS / 2) as f32);
         }
     }
     mean
-}
-
-/// Fits a network, and calibrates it on the answers of a second one for a quarter of the pairs that it has not seen.
-pub(super) fn fit_calibrated(examples: &[&Example]) -> Result<(Fitted, [[f32; 2]; 2])> {
-    let (unseen, seen): (Vec<&Example>, Vec<_>) =
-        examples.iter().partition(|example| hash(example.group.to_le_bytes()).is_multiple_of(4));
-    let (whole, partial) = rayon::join(|| fit(examples, &[]), || fit(&seen, &[]));
-    let mut outcomes = [Vec::new(), Vec::new()];
-    for example in unseen {
-        let views =
-            [&example.evidence].into_iter().chain(example.unsupported.iter().filter(|_| !example.is_occurrence));
-        for evidence in views.filter(|evidence| evidence.events().iter().all(|event| event.has_frames())) {
-            let (answer, probability) = partial.predict(evidence);
-            outcomes[usize::from(evidence.is_occurrence())]
-                .push((models::log_odds(probability), example.gold.contains(&answer)));
-        }
-    }
-    Ok((whole, [platt(&outcomes[0])?, platt(&outcomes[1])?]))
-}
-
-/// The slope and intercept that best turn log odds into outcomes, drawn towards leaving them alone.
-fn platt(outcomes: &[(f64, bool)]) -> Result<[f32; 2]> {
-    let loss = |line: &[f64]| {
-        let (mut loss, mut gradient) =
-            ((line[0] - 1.0).powi(2) + line[1].powi(2), vec![2.0 * (line[0] - 1.0), 2.0 * line[1]]);
-        for &(odds, right) in outcomes {
-            let odds_of_outcome = (line[0] * odds + line[1]) * if right { 1.0 } else { -1.0 };
-            let surprise = libm::exp(-odds_of_outcome.abs());
-            loss += libm::log1p(surprise) + (-odds_of_outcome).max(0.0);
-            let missed = if odds_of_outcome > 0.0 { surprise } else { 1.0 } / (1.0 + surprise);
-            let error = if right { -missed } else { missed };
-            gradient[0] += error * odds;
-            gradient[1] += error;
-        }
-        (loss, gradient)
-    };
-    let line = minimize(loss, vec![1.0, 0.0], 50)?;
-    Ok([line[0] as f32, line[1] as f32])
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn calibration_tempers_overconfidence() {
-        let outcomes = (0..2000).map(|n| if n % 2 == 0 { (4.0, n % 10 != 0) } else { (-4.0, n % 10 == 1) });
-        let line = platt(&outcomes.collect::<Vec<_>>()).unwrap();
-        assert!((models::calibrate(0.982, line) - 0.8).abs() < 0.01, "{line:?}");
-    }
 }

@@ -1,6 +1,4 @@
-use std::{
-    io::{Write, stdout},
-};
+use std::io::{Write, stdout};
 
 use anyhow::Result;
 use tsugi_api::{
@@ -9,7 +7,10 @@ use tsugi_api::{
 };
 use tsugi_trainer::shared::{cross_validate, held_out};
 
-use crate::{Outcome, commands::pairs::{LabelOptions, methods}};
+use crate::{
+    Outcome,
+    commands::pairs::{LabelOptions, methods},
+};
 
 /// Compare the shared-argument methods by five-fold cross-validation, or score a finished model
 #[derive(clap::Args)]

@@ -4,7 +4,10 @@ use anyhow::Result;
 use tsugi_api::pairs::Method;
 use tsugi_input::Source;
 
-use crate::{Outcome, commands::pairs::{LabelOptions, methods}};
+use crate::{
+    Outcome,
+    commands::pairs::{LabelOptions, methods},
+};
 
 /// Fit the shared-argument models to labelled pair lists
 #[derive(clap::Args)]

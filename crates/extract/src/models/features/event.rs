@@ -15,7 +15,12 @@ impl Features {
         }
         self.add(Scope::PAIR, Name::Valencies, detail!(valency(first), valency(second)), 1.0);
         if let [Some(a), Some(b)] = [first.class, second.class] {
-            self.add(Scope::PAIR, Name::PredicateClasses, detail!(a, b, first.predicate.voice, second.predicate.voice), 1.0);
+            self.add(
+                Scope::PAIR,
+                Name::PredicateClasses,
+                detail!(a.number, b.number, first.predicate.voice, second.predicate.voice),
+                1.0,
+            );
         }
         let [a, b] = [first, second].map(|side| &side.predicate.lemma);
         // 開く and 開ける, or 沸かす and 沸く.
@@ -36,10 +41,12 @@ impl Features {
             add(Name::PredicateKanji, detail!(kanji, predicate.voice), 0.7);
         }
         if let Some(class) = side.class {
-            add(Name::PredicateClass, detail!(class, predicate.voice), 1.0);
+            add(Name::PredicateClass, detail!(class.number, predicate.voice), 1.0);
         }
         for argument in &predicate.arguments {
-            if let Marker::Case(case) = argument.marker && case.main_index().is_none() {
+            if let Marker::Case(case) = argument.marker
+                && case.main_index().is_none()
+            {
                 add(Name::OtherOvert, case as u64, 1.0);
             }
         }
@@ -51,7 +58,7 @@ impl Features {
         add(Name::FrameExamples, 0, 1.0 - saturate(whole.count, 10.0));
         add(Name::FrameExamples, 1, saturate(whole.count, 3000.0));
         add(Name::OvertCases, bits(side.overt.each_ref().map(Option::is_some)), 1.0);
-        add(Name::OtherCases, 0, (whole.other_cases / (whole.count + 1.0)).min(1.0));
+        add(Name::OtherCases, 0, (side.profile().other_cases / (whole.count + 1.0)).min(1.0));
         add(Name::Valency, valency(side), 1.0);
         for case in 0..3 {
             let is_overt = side.overt[case].is_some();
@@ -66,21 +73,19 @@ impl Features {
         let (scope, profile) = (Scope::slot(index, case), side.profile());
         let whole = &profile.whole;
         if let Some(class) = side.class {
-            self.add(scope, Name::ClassCase, detail!(class, side.predicate.voice, case, side.overt[case].is_some()), 1.0);
+            self.add(
+                scope,
+                Name::ClassCase,
+                detail!(class.number, side.predicate.voice, case, side.overt[case].is_some()),
+                1.0,
+            );
         }
         let core = side.core(case);
-        if core > 0.4 && case < 3 {
-            for (dimension, &part) in side.gist(case).vector.0.iter().enumerate().skip(1).take(16) {
-                let value = core * f32::from(part) / 127.0;
-                self.push(scope, Name::SlotVector, detail!(dimension, case == 0, side.overt[case].is_some()), value);
-                self.push(Scope::PAIR, Name::EventVector, detail!(dimension, case, index), value);
-            }
-        }
         if let Some(noun) = &side.overt[case] {
-            let count = profile.counts(profile.key_of(noun))[case];
+            let count = profile.counts(profile.key_of(noun.keys))[case];
             self.add(scope, Name::Overt, detail!(index, case), 1.0);
-            self.add(scope, Name::Noun, noun.keys[1], 1.0);
-            self.add(scope, Name::NounKind, detail!(noun.kind, noun.word.starts_with('〈')), 1.0);
+            self.add(scope, Name::Noun, noun.keys[1].into(), 1.0);
+            self.add(scope, Name::NounKind, detail!(noun.kind, noun.is_class()), 1.0);
             if let Some(class) = noun.class {
                 self.add(scope, Name::NounClass, class.index() as u64, 1.0);
             }
@@ -98,7 +103,6 @@ impl Features {
         self.add(scope, Name::PredicateFill, detail!(index, case), whole.slots[case].count / (whole.count + 1.0));
         self.add_sorts(scope, Name::VacantSort, usize::from(case == 0), &side.expected[case].gist, core);
     }
-
 }
 
 /// An event's voice, the animacy of its subject, and whether it has or lacks a subject and an object, as a number.
@@ -113,7 +117,7 @@ fn valency(side: &Side) -> u64 {
 /// How far a noun is part of a fixed expression: it is common in a frame that has hardly any other in its slot.
 fn fixedness(side: &Side, case: usize, noun: &Filler) -> f32 {
     let profile = side.profile();
-    let frames = profile.frames_with(profile.key_of(noun), case);
+    let frames = profile.frames_with(profile.key_of(noun.keys), case);
     let shares = frames.map(|(frame, count)| count / (profile.frames[frame].slots[case].count + 10.0));
     shares.fold(0.0, f32::max).min(1.0)
 }

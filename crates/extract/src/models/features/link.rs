@@ -4,10 +4,13 @@ use tsugi_analyze::Marker;
 use tsugi_core::Link;
 
 use super::{Features, NEGLIGIBLE, Name, Scope, saturate};
-use crate::{evidence::{cases, side::Side}, matching::PerLink};
+use crate::{
+    evidence::{cases, side::Side},
+    matching::PerLink,
+};
 
 /// How many of a slot's typical nouns are looked up in the other event's frames.
-const PROBED: usize = 6;
+const PROBED: usize = 5;
 
 impl Features {
     pub(super) fn of_links(&mut self, sides: [&Side; 2]) {
@@ -24,8 +27,11 @@ impl Features {
             if both < NEGLIGIBLE || !self.possible[link.index()] {
                 continue;
             }
-            let is_full = sides[0].overt[i].is_some() && sides[1].overt[j].is_some();
-            self.add(scope, if is_full { Name::SameNoun } else { Name::Filling }, filling, both);
+            if let (Some(a), Some(b)) = (&sides[0].overt[i], &sides[1].overt[j]) {
+                self.add(scope, Name::SameNoun, detail!(a.is_class(), b.is_class()), 1.0);
+            } else {
+                self.add(scope, Name::Filling, filling, both);
+            }
             self.add(scope, Name::BothCore, (i == j).into(), both * both);
             self.add(scope, Name::SlotSimilarity, filling, cosine);
             let is_best = |rivals: [usize; 4]| rivals.iter().all(|&rival| similarity[rival] <= cosine);
@@ -47,7 +53,7 @@ impl Features {
         for case in 0..4 {
             let link = |theirs: usize| if index == 0 { 4 * case + theirs } else { 4 * theirs + case };
             if let Some(noun) = &side.overt[case] {
-                let counts = other.profile().counts(other.profile().key_of(noun));
+                let counts = other.profile().counts(other.profile().key_of(noun.keys));
                 let affinity = other.affinity(noun, vacant, Marker::Case(tsugi_core::Case::MAIN[case]));
                 for theirs in 0..4 {
                     seen[link(theirs)] = saturate(counts[theirs], 1.0 + 0.002 * other.profile().whole.count);
@@ -55,8 +61,8 @@ impl Features {
                 }
                 continue;
             }
-            let slot = &side.best_frame().slots[case];
-            let typical = &slot.typical[..slot.typical.len().min(PROBED)];
+            let nouns = side.profile().nouns(&side.best_frame().slots[case]);
+            let typical = &nouns[..nouns.len().min(PROBED)];
             let total: f32 = typical.iter().map(|noun| noun.count).sum();
             let core = side.core(case);
             for noun in typical.iter().filter(|_| core > 0.15) {
@@ -71,5 +77,4 @@ impl Features {
         self.add_each(Name::NounSeenInOtherSlot, index as u64, &seen);
         self.add_each(Name::NounFitsOtherSlot, index as u64, &fits);
     }
-
 }

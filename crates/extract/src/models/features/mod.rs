@@ -15,7 +15,10 @@ use tsugi_core::Link;
 
 pub use self::name::Name;
 use crate::{
-    evidence::{Evidence, PerCase, cases, noun::{Gist, Sort}},
+    evidence::{
+        Evidence, PerCase, cases,
+        noun::{Gist, Sort},
+    },
     matching::PerLink,
 };
 
@@ -64,6 +67,28 @@ pub struct Input {
     pub name: Name,
 }
 
+/// What the links of a pair are wanted for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Question {
+    /// What is typical of the two events.
+    #[default]
+    Typical,
+    /// What one sentence says of them.
+    Occurrence,
+    /// What one sentence says of any two of its predicates. Only training asks this, of treebanks.
+    Neighbours,
+}
+
+impl Question {
+    /// Those that are answered, each by its own network.
+    pub const ANSWERED: [Question; 2] = [Question::Typical, Question::Occurrence];
+
+    /// The number of its network.
+    pub fn network(self) -> usize {
+        usize::from(self != Question::Typical)
+    }
+}
+
 /// The features of a pair.
 #[derive(Clone, Debug, Default)]
 pub struct Features {
@@ -71,6 +96,8 @@ pub struct Features {
     pub inputs: Vec<Input>,
     /// Which links are possible.
     pub possible: PerLink<bool>,
+    /// What is asked.
+    pub question: Question,
 }
 
 /// Rises from 0 towards 1, and is a half at `half`.
@@ -83,16 +110,15 @@ fn bits(flags: PerCase<bool>) -> u64 {
 }
 
 impl Features {
-    /// The features of a pair. `is_occurrence` says that the question is about what one sentence says, and not about
-    /// what is typical.
-    pub fn new(evidence: &Evidence, is_occurrence: bool) -> Features {
-        let mut features = Features { inputs: Vec::with_capacity(512), possible: evidence.possible() };
-        features.fill(evidence, is_occurrence);
+    /// The features of a pair.
+    pub fn new(evidence: &Evidence, question: Question) -> Features {
+        let mut features = Features { inputs: Vec::with_capacity(320), possible: evidence.possible(), question };
+        features.fill(evidence);
         features
     }
 
-    fn fill(&mut self, evidence: &Evidence, is_occurrence: bool) {
-        self.add(Scope::PAIR, Name::SingleOccurrence, is_occurrence.into(), 1.0);
+    fn fill(&mut self, evidence: &Evidence) {
+        self.add(Scope::PAIR, Name::Question, self.question as u64, 1.0);
         self.of_pair(evidence);
         for (index, side) in evidence.sides().into_iter().enumerate() {
             self.of_event(index, side);
@@ -133,5 +159,4 @@ impl Features {
             }
         }
     }
-
 }

@@ -5,10 +5,10 @@ use strum::IntoStaticStr;
 /// What a feature says. Its detail tells apart the events, cases, words or classes that it says it of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
-#[allow(missing_docs)]
+#[expect(missing_docs, reason = "the function that adds each one says what it means")]
 pub enum Name {
     // Of the pair.
-    SingleOccurrence,
+    Question,
     SupportSize,
     SupportMissesPair,
     Relation,
@@ -17,7 +17,6 @@ pub enum Name {
     PredicateKanji,
     PredicateClass,
     PredicateClasses,
-    EventVector,
     OtherOvert,
     Expression,
     Form,
@@ -38,6 +37,10 @@ pub enum Name {
     SubjectSorts,
     EndingValency,
     Topics,
+    Attachment,
+    EndingAttachment,
+    ModifiedNoun,
+    Politeness,
     // Of a slot.
     PredicateCase,
     Overt,
@@ -46,7 +49,6 @@ pub enum Name {
     NounSort,
     NounClass,
     ClassCase,
-    SlotVector,
     Fixed,
     Collocation,
     VacantFill,
@@ -55,6 +57,9 @@ pub enum Name {
     FilledInSupport,
     SupportSort,
     ModifiedInSupport,
+    StandingWithEnding,
+    HiddenCase,
+    MentionFitsSlot,
     // Of a link.
     Filling,
     SameNoun,
@@ -73,4 +78,3 @@ pub enum Name {
     MentionFacesVacancy,
     ContextFitsBothSlots,
 }
-
