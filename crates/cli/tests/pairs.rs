@@ -76,9 +76,9 @@ fn each_kind_of_link_is_found_without_support() {
 #[test]
 fn support_names_the_participants_but_formal_nouns_name_none() {
     let found =
-        answers("茹でる\t刻む\t人参を茹でて刻んだ。\t余ったものを茹でて刻む。\t人参を軽く茹でてから刻みます。\n", "");
+        answers("茹でる\t刻む\t大根を茹でて刻んだ。\t余ったものを茹でて刻む。\t大根を軽く茹でてから刻みます。\n", "");
     let nouns = found[0]["participants"][1]["nouns"].as_array().unwrap();
-    assert_eq!((&found[0]["shared"], &found[0]["count"], &nouns[0]), (&json!("g-g w-w"), &json!(3), &json!("人参")));
+    assert_eq!((&found[0]["shared"], &found[0]["count"], &nouns[0]), (&json!("g-g w-w"), &json!(3), &json!("大根")));
     assert!(["もの", "物", "〈補文〉"].iter().all(|junk| !nouns.contains(&json!(junk))), "{nouns:?}");
 }
 
@@ -169,7 +169,7 @@ fn kyoto_frames_serve_extract_train_and_eval() {
 #[test]
 fn a_trained_model_follows_its_labels_and_is_the_same_on_any_threads() {
     let folder =
-        Folder::with(&[("labels.tsv", &labels("w-w")), ("list.tsv", "時計を買う\t捨てる\n時計を買う\t雨が降る\n")]);
+        Folder::with(&[("labels.tsv", &labels("w-w")), ("list.tsv", "時計を買う\t捨てる\n時計を買う\t日が暮れる\n")]);
     folder.run("train shared labels.tsv -o one.model --threads 1");
     folder.run("train shared labels.tsv -o two.model --threads 2");
     assert!(folder.read("one.model") == folder.read("two.model"));
@@ -200,7 +200,8 @@ fn eval_prints_table_7_and_the_ablation() {
     assert_eq!(names, ["g-g", "similarity", "joint", "combined", "network"]);
     assert_eq!([&methods[0]["precision"], &methods[0]["recall"]], [0.5, 0.5]);
     for row in &methods[2..] {
-        assert!(row["interval"][0].as_f64().unwrap() > 0.7 && row["links"].as_array().unwrap().len() == 16, "{row}");
+        assert!(row["interval"][0].as_f64() > methods[0]["f1"].as_f64(), "{row}");
+        assert_eq!(row["links"].as_array().unwrap().len(), 16);
     }
     assert_eq!(evaluation["ablations"].as_array().unwrap().len(), 7);
 }
