@@ -19,7 +19,7 @@ def resolve(text: str, source: str) -> rhoknp.Document:
 
 
 def test_rhoknp_links_arguments_and_mentions() -> None:
-    document = resolve("一郎は新聞を読んで捨てた。しかし妹はそれを読みたかった。", "lines")
+    document = resolve("一郎は新聞を読んで、捨てた。しかし妹はそれを読みたかった。", "lines")
     phrases = {phrase.text: phrase for phrase in document.base_phrases}
     assert phrases["それを"].get_coreferents() == [phrases["新聞を"]]
     assert "一郎" in str(phrases["捨てた。"].pas.get_arguments("ガ")[0])

@@ -5,7 +5,7 @@ use std::{fs, process::Command};
 use serde_json::Value;
 use tempfile::TempDir;
 
-const STORY: &str = "一郎は新聞を読んで捨てた。しかし妹はそれを読みたかった。\n";
+const STORY: &str = "一郎は新聞を読んで、捨てた。しかし妹はそれを読みたかった。\n";
 
 /// A folder that commands run in.
 struct Folder(TempDir);

@@ -1,15 +1,15 @@
 //! Which phrases are considered as an anaphor's antecedent. Their number is bounded, so time is linear.
 
-use crate::{FIRST, Passage};
+use crate::{FIRST, Passage, Role};
 
 /// How many of the nearest earlier nouns are candidates.
-const NEAREST: usize = 8;
-/// How many before those are, unless they only modify the head of a compound and are unlike the anaphor.
-const FURTHER: usize = 12;
+const NEAREST: usize = 7;
+/// How many before those are, if they stand out.
+const FURTHER: usize = 10;
 /// How many of the nearest later nouns in the sentence are.
-const AFTER: usize = 6;
+const AFTER: usize = 5;
 /// How many topics and subjects beyond the nearest nouns are.
-const TOPICS: usize = 4;
+const TOPICS: usize = 2;
 /// How far back, in phrases, nouns and topics are looked for.
 const REACH: usize = 80;
 
@@ -18,15 +18,24 @@ pub fn candidates(passage: &Passage, anaphor: usize, others: impl Iterator<Item 
     let phrases = &passage.phrases;
     let own = &phrases[anaphor];
     let nominal = |phrase: &usize| phrases[*phrase].shape.nominal;
-    let stands_out =
-        |phrase: &usize| !passage.is_inside_compound(*phrase) || phrases[*phrase].characters & own.characters != 0;
+    // A noun that takes no arguments seldom looks far, except for its own name or a topic.
+    let looks_far = own.takes(Role::Ga) || own.shape.pronoun;
+    let stands_out = |&phrase: &usize| {
+        let other = &phrases[phrase];
+        let is_alike = other.characters & own.characters != 0 && other.text.chars().any(|c| own.text.contains(c));
+        is_alike || if looks_far { !passage.is_inside_compound(phrase) } else { other.shape.ending.leads() }
+    };
     list.clear();
     list.extend(0..FIRST);
     let mut earlier = (FIRST..anaphor).rev().take(REACH).filter(nominal);
     list.extend(earlier.by_ref().take(NEAREST));
     list.extend(earlier.by_ref().take(FURTHER).filter(stands_out));
     list.extend(earlier.filter(|&phrase| phrases[phrase].shape.ending.leads()).take(TOPICS));
-    list.extend((anaphor + 1..passage.sentences[own.sentence].end).take(REACH).filter(nominal).take(AFTER));
+    list.extend((anaphor + 1..passage.sentences[own.sentence].end).take(REACH).filter(nominal).take(if looks_far {
+        AFTER
+    } else {
+        0
+    }));
     list.extend(own.children.iter().rev().take(FURTHER));
     list.extend(std::iter::successors(own.parent, |&above| phrases[above].parent).take(AFTER).filter(nominal));
     list.extend(own.namesake);

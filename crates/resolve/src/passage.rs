@@ -108,7 +108,8 @@ pub struct Passage {
 impl Passage {
     /// Describes parsed sentences whose words have been looked up.
     pub fn new(sentences: &[Sentence], knowledge: &mut Knowledge) -> Result<Passage> {
-        let mut passage = Passage { phrases: Vec::new(), sentences: Vec::new(), keys: Vec::new() };
+        let size = FIRST + sentences.iter().map(|sentence| sentence.phrases.len()).sum::<usize>();
+        let mut passage = Passage { phrases: Vec::with_capacity(size), sentences: Vec::new(), keys: Vec::new() };
         for word in [""].into_iter().chain(Exophor::ALL.iter().map(|exophor| exophor.word())) {
             let vector = *knowledge.vectors.vector(knowledge.vectors.rank(word));
             let named = Named { word: hash(word), compound: hash(word), vector };

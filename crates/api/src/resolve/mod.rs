@@ -24,7 +24,7 @@ use crate::{Progress, Toolkit, Unit};
 /// The bytes of text that a thread takes at a time, where documents are short.
 const BATCH: usize = 16 << 10;
 /// Sentences are resolved together until they have this many phrases, which bounds memory.
-const PASSAGE: usize = 1200;
+const PASSAGE: usize = 1500;
 
 /// What [`write`] writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]

@@ -11,7 +11,9 @@ use crate::{
 /// The most candidates of an anaphor that are ranked again.
 pub const SHORTLIST: usize = 9;
 /// A candidate needs this probability in some role to be among them.
-const LIKELY: f32 = 0.005;
+const LIKELY: f32 = 0.025;
+/// Training keeps less likely ones too, so that the second pass learns from more mistakes.
+const LIKELY_IN_TRAINING: f32 = 0.005;
 /// How often training leaves out a hidden unit of a pair.
 pub const DROPOUT: f32 = 0.12;
 /// The mentions of this many salient entities are candidates, however far back they are.
@@ -82,9 +84,10 @@ impl Network<'_> {
     pub(super) fn shortlist(self, layers: Layers, kept: Layers, run: &mut Run) {
         let Run { tape, batch, shortlist, .. } = run;
         let (first, mut chosen, mut likely) = (shortlist.beliefs.len(), Vec::new(), Vec::new());
+        let needed = if tape.is_training() { LIKELY_IN_TRAINING } else { LIKELY };
         for rows in &batch.rows {
             let worth = |belief: &Belief| if belief.candidate == NOTHING { f32::MAX } else { belief.highest() };
-            likely.extend(rows.clone().map(|row| (row, worth(&batch.beliefs[row]))).filter(|pair| pair.1 >= LIKELY));
+            likely.extend(rows.clone().map(|row| (row, worth(&batch.beliefs[row]))).filter(|pair| pair.1 >= needed));
             if likely.len() > SHORTLIST {
                 likely.sort_by(|a, b| b.1.total_cmp(&a.1));
                 likely.truncate(SHORTLIST);

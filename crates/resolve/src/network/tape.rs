@@ -91,6 +91,11 @@ impl Tape {
         &self.values
     }
 
+    /// Whether this run is one of training.
+    pub(crate) fn is_training(&self) -> bool {
+        self.noise.is_some()
+    }
+
     /// Frees the values from `length` on, unless training needs them.
     pub(crate) fn release(&mut self, length: usize) {
         if self.noise.is_none() {
