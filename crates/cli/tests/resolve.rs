@@ -70,7 +70,7 @@ fn the_example_of_the_paper_has_every_kind_of_answer() {
 
 #[test]
 fn the_author_is_a_candidate() {
-    assert_finds("昨日、新しいカフェに行きました。", &["zero 行きました ガ 著者"]);
+    assert_finds("昨日、新しいカフェに行きました。", &["zero 行き ガ 著者"]);
 }
 
 #[test]
