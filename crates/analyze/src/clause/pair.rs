@@ -8,7 +8,7 @@ use super::{
     link::{Evidence, Link},
     unit::Unit,
 };
-use crate::{ClausePair, Marker, NounKind, Predicate, PredicateKind, Structure};
+use crate::{Argument, ClausePair, Marker, NounKind, Predicate, PredicateKind, Structure};
 
 /// Decides whether each と quotes, now that the predicates are known.
 pub(super) fn settle_quotes(units: &mut [Unit], predicates: &[Predicate]) {
@@ -89,7 +89,7 @@ fn relate(from: &Unit, to: &Unit, predicates: &[Predicate]) -> Option<ClausePair
             (first, second, relation, evidence)
         }
         Link::Continuative if is_state(later) => return None,
-        Link::Continuative if is_state(earlier) || earlier.negated => (first, second, Relation::Cause, Evidence::Weak),
+        Link::Continuative if is_state(earlier) || earlier.negated || is_unchosen(later) => (first, second, Relation::Cause, Evidence::Weak),
         Link::Continuative => (first, second, Relation::Sequence, Evidence::Weak),
         _ => return None,
     };
@@ -103,7 +103,7 @@ fn te(earlier: &Predicate, later: &Predicate, unintended: bool) -> Option<(Relat
         return None;
     }
     let befalls = is_state(earlier) || earlier.negated || earlier.potential || earlier.lemma.ends_with("過ぎる");
-    let results = is_felt || unintended || later.lemma.ends_with("くなる");
+    let results = is_felt || unintended || later.lemma.ends_with("くなる") || is_unchosen(later);
     Some(if befalls || results {
         (Relation::Cause, Evidence::Strong)
     } else if is_state(later) {
@@ -115,6 +115,21 @@ fn te(earlier: &Predicate, later: &Predicate, unintended: bool) -> Option<(Relat
 
 fn is_state(predicate: &Predicate) -> bool {
     matches!(predicate.kind, PredicateKind::Adjective | PredicateKind::Copula) || predicate.lemma == "ある"
+}
+
+/// Whether it is a mishap, or something that the body does by itself: 濡れる, 熱が出る.
+fn is_unchosen(predicate: &Predicate) -> bool {
+    let is_symptom = |Argument { noun, marker, .. }: &Argument| {
+        matches!(marker, Marker::Case(Case::Ga | Case::Wo))
+            && is!(&*noun.head, "熱 血 鼻血 涙 汗 咳 鼻水 風邪 怪我 けが 傷 火傷 頭痛 吐き気 目まい めまい 病気 炎症 事故 火事")
+    };
+    predicate.arguments.last().is_some_and(is_symptom)
+        || is!(
+            &*predicate.lemma,
+            "濡れる 汚れる 壊れる 折れる 割れる 破れる 崩れる 潰れる 焦げる 錆びる 腐る 枯れる 凍る 溶ける 漏れる 詰まる 揺れる 倒れる 転ぶ \
+            死ぬ 太る 痩せる 酔う 痛む 腫れる しびれる 痺れる 震える 冷える 渇く 寝込む 遅れる 遅刻する 寝坊する 怪我する 火傷する 骨折する 故障する \
+            失敗する 死亡する 気絶する 焼失する 沈没する 倒産する 悪化する 増える 減る 増加する 減少する"
+        )
 }
 
 fn is_feeling(predicate: &Predicate) -> bool {

@@ -165,14 +165,17 @@ impl<'t> Searcher<'t> {
             return Ok(());
         }
         let Some(query) = self.backoff()?.query(query) else { return Ok(()) };
-        for (how, event) in self.backoff()?.stand_ins(&query, side, Match::Class)? {
+        let stand_ins = self.backoff()?.stand_ins(&query, side, Match::Class)?;
+        // What is known of the event itself may all be filtered out, and then no likeness should stand in for it.
+        let is_known = stand_ins.iter().any(|(how, _)| *how <= Match::Paraphrase);
+        for (how, event) in stand_ins {
             self.add(side.entries(self.kb, &event)?, how, &event, options)?;
             // Another spelling gets the very answer that the dictionary form gets.
             if self.hits.len() >= if how == Match::Form { 1 } else { ENOUGH } {
                 return Ok(());
             }
         }
-        if self.hits.is_empty() {
+        if self.hits.is_empty() && !is_known {
             self.hits = self.backoff()?.analogies(&query, side, options)?;
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! Sorting in memory, seven bytes at a time, so that comparisons are of integers that lie side by side.
 
 use anyhow::Result;
+use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 
 use crate::block::{self, Span};
@@ -79,6 +80,10 @@ impl Buffer {
 
     #[inline]
     pub fn get(&self, index: usize) -> Option<(&[u8], &[u8])> {
+        // Sorted records lie far apart, and are read in order.
+        if let Some(ahead) = self.handles.get(index + 4) {
+            [0, 64].into_iter().for_each(|offset| prefetch_index(&self.records, ahead.at + offset));
+        }
         self.handles.get(index).map(|handle| record(&self.records, handle))
     }
 

@@ -29,6 +29,8 @@ pub struct Association {
     occurrences: [f32; 2],
     /// The logarithm of the support over what chance would give.
     pub lift: f32,
+    /// Whether some text joins the two events, and does not just tell them in neighbouring sentences.
+    pub is_joined: bool,
 }
 
 impl Association {
@@ -40,7 +42,8 @@ impl Association {
         });
         let support = count.min(2.0 * sources);
         let lift = ln(support * corpus.clause_pairs() * group.sampled / (occurrences[0] * occurrences[1]));
-        Association { sources, support, occurrences, lift }
+        let is_joined = candidate.rows(group).any(|row| row.transaction.evidence != Evidence::Neighbouring);
+        Association { sources, support, occurrences, lift, is_joined }
     }
 
     /// So many independent sources, so far above chance, need no second opinion. A field's own words get through so.

@@ -63,7 +63,8 @@ impl Filter {
         let size = libm::logf((totals.clause_pairs as f32).clamp(SMALL, LARGE) / SMALL) / libm::logf(LARGE / SMALL);
         let typicality = self.typicality(features);
         let score = 10.0 * size * typicality + (1.0 - size) * association.lift + libm::logf(association.sources) / 2.0;
-        (typicality >= size * TYPICAL || association.is_overwhelming()).then(|| libm::roundf(score * 100.0) / 100.0)
+        let least = if association.is_joined { size * TYPICAL } else { TYPICAL };
+        (typicality >= least || association.is_overwhelming()).then(|| libm::roundf(score * 100.0) / 100.0)
     }
 }
 
