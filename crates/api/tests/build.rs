@@ -314,7 +314,15 @@ fn a_parsed_corpus_gives_what_its_text_does() -> Result<()> {
     let mut knp = Vec::new();
     tsugi_api::parse::write(&TOOLKIT, &[source(&text(0..300))], tsugi_api::parse::Format::Knp, &mut knp, &())?;
     let parsed = built(job(), &[Source::from_bytes("corpus.knp", knp, &Options::default())], None)?;
-    assert!(parsed == *EXPECTED);
+    // Scores may differ, since a corpus's own dependencies all count as reliable.
+    let counts = |bytes| -> Result<Vec<_>> {
+        let count =
+            |entry: tsugi_store::EntryRef| Ok((entry.first()?.to_string(), entry.second()?.to_string(), entry.count));
+        let mut counts = open(bytes)?.entries().map(|entry| count(entry?)).collect::<Result<Vec<_>>>()?;
+        counts.sort();
+        Ok(counts)
+    };
+    assert_eq!(counts(&parsed)?, counts(&EXPECTED)?);
     Ok(())
 }
 

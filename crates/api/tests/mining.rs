@@ -100,10 +100,10 @@ fn varied_nouns_become_a_class_that_any_member_finds() -> Result<()> {
 #[test]
 fn addresses_and_numbers_are_never_examples() -> Result<()> {
     let secrets = ["taro@example.com", "090-1234-5678", "４１１１１１１１１１１１１１１１", "窓口"];
-    let kb = build(secrets.map(|secret| format!("{secret}の件で書類を作って提出した。")), Settings::default())?;
+    let kb = build(secrets.map(|secret| format!("{secret}宛てですが、書類を作って提出した。")), Settings::default())?;
     let entry = entry(&kb, "書類を作る", "提出する")?.expect("the pair is frequent");
     let examples: Vec<_> = entry.examples.iter().map(|example| &example.text).collect();
-    assert_eq!((entry.count, &examples[..]), (Some(4), &[&"窓口の件で書類を作って提出した。".to_owned()][..]));
+    assert_eq!((entry.count, &examples[..]), (Some(4), &[&"窓口宛てですが、書類を作って提出した。".to_owned()][..]));
     Ok(())
 }
 

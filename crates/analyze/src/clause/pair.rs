@@ -89,7 +89,9 @@ fn relate(from: &Unit, to: &Unit, predicates: &[Predicate]) -> Option<ClausePair
             (first, second, relation, evidence)
         }
         Link::Continuative if is_state(later) => return None,
-        Link::Continuative if is_state(earlier) || earlier.negated || is_unchosen(later) => (first, second, Relation::Cause, Evidence::Weak),
+        Link::Continuative if is_state(earlier) || earlier.negated || is_unchosen(later) => {
+            (first, second, Relation::Cause, Evidence::Weak)
+        }
         Link::Continuative => (first, second, Relation::Sequence, Evidence::Weak),
         _ => return None,
     };
@@ -121,7 +123,10 @@ fn is_state(predicate: &Predicate) -> bool {
 fn is_unchosen(predicate: &Predicate) -> bool {
     let is_symptom = |Argument { noun, marker, .. }: &Argument| {
         matches!(marker, Marker::Case(Case::Ga | Case::Wo))
-            && is!(&*noun.head, "熱 血 鼻血 涙 汗 咳 鼻水 風邪 怪我 けが 傷 火傷 頭痛 吐き気 目まい めまい 病気 炎症 事故 火事")
+            && is!(
+                &*noun.head,
+                "熱 血 鼻血 涙 汗 咳 鼻水 風邪 怪我 けが 傷 火傷 頭痛 吐き気 目まい めまい 病気 炎症 事故 火事"
+            )
     };
     predicate.arguments.last().is_some_and(is_symptom)
         || is!(

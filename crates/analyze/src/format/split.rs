@@ -87,7 +87,7 @@ fn is_inside_word(before: &str, mark: char, after: &str) -> bool {
                 || before.ends_with(is_numeral) && after.starts_with(is_numeral)
         }
         '。' | '｡' => false,
-        _ => before.ends_with(is_latin) && after.starts_with(is_latin),
+        _ => before.ends_with(|c| is_latin(c) || c == '/') && after.starts_with(is_latin),
     }
 }
 

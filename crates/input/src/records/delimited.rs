@@ -97,6 +97,11 @@ impl Reader {
                 None => None,
             };
             let text = match quoted {
+                Some((text, _)) if self.delimiter == '\t' && text.lines().skip(1).any(|line| line.contains('\t')) => {
+                    return Ok(Err(
+                        "a quoted cell runs over lines that look like rows; is its quote a stray one?".into()
+                    ));
+                }
                 Some((text, end)) => {
                     *place = end;
                     text
@@ -147,10 +152,7 @@ impl Reader {
             }
             let after = after.trim_start_matches(' ');
             place.byte += rest.len() - after.len();
-            // Two stray quotes in TSV would otherwise make one cell of all the rows between them.
-            let holds_rows = self.delimiter == '\t' && text.contains('\n') && text.contains('\t');
-            let ends_cell = after.is_empty() || after.starts_with(self.delimiter);
-            return Ok((ends_cell && !holds_rows).then_some((text, place)));
+            return Ok((after.is_empty() || after.starts_with(self.delimiter)).then_some((text, place)));
         }
         Ok(None)
     }

@@ -133,6 +133,7 @@ proptest! {
         rows in prop::collection::vec(prop::collection::vec("雨[\",;\t\n \\\\がa]{0,6}る", 2..5), 0..5),
         delimiter in "[,;\t]",
     ) {
+        prop_assume!(delimiter != "\t" || rows.iter().flatten().all(|cell| !cell.contains('\n') || !cell.contains('\t')));
         let quoted = |cell: &String| format!("\"{}\"", cell.replace('"', "\"\""));
         let table: String = rows.iter().map(|row| row.iter().map(quoted).collect::<Vec<_>>().join(&delimiter) + "\r\n").collect();
         let json = |row: &Vec<String>| serde_json::json!({ "first": row[0], "second": row[1], "support": row[2..] });
@@ -146,6 +147,8 @@ proptest! {
 
 #[test]
 fn two_stray_quotes_swallow_no_rows() {
-    let pairs = listed(&file("a.tsv", "飲む\t寝る\t\"飲んで寝た。\n走る\t転ぶ\n測る\t切る\t長さは5\"\n")).unwrap();
-    assert_eq!(pairs.iter().map(|pair| &*pair.first).collect::<Vec<_>>(), ["飲む", "走る", "測る"]);
+    assert_fails(
+        listed(&file("a.tsv", "飲む\t寝る\t\"飲んで寝た。\n走る\t転ぶ\n測る\t切る\t長さは5\"\n")),
+        &["a.tsv:1:", "stray"],
+    );
 }
