@@ -3,8 +3,9 @@
 
     scripts/evaluate.py DATA SCORERS [--only parser shared …] [--tsugi BINARY]
 
-DATA is the folder that scripts/regenerate.sh takes, and SCORERS holds score_parse.py, score_pairs.py,
-score_anaphora.py and score_winograd.py. Figures that rest on a reader's judgement come from the labels in evaluation/,
+DATA is the folder that scripts/regenerate.sh takes, and SCORERS holds score_parse.py, score_pairs.py
+and score_anaphora.py, which are not part of this repository; `tsugi eval` gives nearly the same figures.
+Those that rest on a reader's judgement come from the labels in evaluation/,
 and say how many of the labelled items the program still gives.
 """
 

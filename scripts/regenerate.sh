@@ -93,7 +93,7 @@ starter() {
 }
 
 resolver() {
-    "$TSUGI" train resolver "${treebanks[@]}" "${pronouns[@]}" --text "${modern[@]}" -o "$parts/resolver.model"
+    "$TSUGI" train resolver "${treebanks[@]}" "${pronouns[@]}" "${modern[@]/#/--text=}" -o "$parts/resolver.model"
     pack resolver.model
 }
 

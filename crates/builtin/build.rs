@@ -16,5 +16,6 @@ fn main() -> io::Result<()> {
         zstd::stream::copy_decode(fs::File::open(&packed)?, fs::File::create(&unpacked)?)?;
         writeln!(arms, "({name:?}, aligned!({unpacked:?})),").expect("a string takes any text");
     }
+    assert!(!arms.is_empty(), "kb/ has no models: run scripts/regenerate.sh");
     fs::write(Path::new(&out).join("files.rs"), format!("&[{arms}]"))
 }

@@ -192,6 +192,18 @@ pub struct Noun {
     pub modified: bool,
 }
 
+impl Noun {
+    /// The word that a case frame lists for it. A clause or a demonstrative fills a slot, but says nothing of what
+    /// else could.
+    pub fn frame_word(&self) -> &str {
+        match self.kind {
+            NounKind::Formal => "〈補文〉",
+            NounKind::Pronoun if !self.categories.is_agent() => "",
+            _ => &self.compound,
+        }
+    }
+}
+
 /// The type of a noun.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum NounKind {

@@ -4,6 +4,7 @@ use std::{path::Path, sync::OnceLock};
 
 use anyhow::{Context, Result};
 use tsugi_analyze::analyzer::Analyzer;
+use tsugi_input::Source;
 use tsugi_store::KnowledgeBase;
 use tsugi_thesaurus::Thesaurus;
 
@@ -68,6 +69,13 @@ impl Toolkit {
     pub fn with_dictionary(self, name: &str, csv: &str) -> Toolkit {
         let dictionary = Some(Dictionary { name: name.to_owned(), csv: csv.to_owned() });
         Toolkit { dictionary, analyzer: OnceLock::new(), ..self }
+    }
+
+    /// Uses the user dictionary of a file.
+    pub fn with_dictionary_file(self, path: &Path) -> Result<Toolkit> {
+        let lines = Source::open(path, &Default::default())?.lines()?;
+        let csv = lines.map(|line| Ok(line?.text + "\n")).collect::<Result<String>>()?;
+        Ok(self.with_dictionary(&path.display().to_string(), &csv))
     }
 
     /// The models.

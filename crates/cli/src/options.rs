@@ -24,9 +24,7 @@ impl ModelOptions {
     pub fn toolkit(&self) -> Result<Toolkit> {
         let toolkit = Toolkit::new(Parts::with_models(&self.models)?);
         let Some(path) = &self.dictionary else { return Ok(toolkit) };
-        let lines = Source::open(path, &tsugi_input::Options::default())?.lines()?;
-        let csv = lines.map(|line| Ok(line?.text + "\n")).collect::<Result<String>>()?;
-        Ok(toolkit.with_dictionary(&path.display().to_string(), &csv))
+        toolkit.with_dictionary_file(path)
     }
 
     /// The files that these options read, which no output may replace.

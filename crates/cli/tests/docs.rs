@@ -1,4 +1,4 @@
-//! The commands in the README and the tutorial run, and print what is shown under them.
+//! The commands in the README and the manual run, and print what is shown under them.
 #![cfg(unix)]
 
 use std::{env, fs, os::unix::fs::symlink, path::Path, process::Command};
@@ -35,6 +35,7 @@ fn the_readme_runs() {
 }
 
 #[test]
-fn the_tutorial_runs() {
+fn the_manual_runs() {
+    run_page("docs/anaphora.md");
     run_page("docs/tutorial.md");
 }

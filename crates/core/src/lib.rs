@@ -5,6 +5,7 @@ mod category;
 mod entry;
 mod event;
 mod frame;
+pub mod lanes;
 mod link;
 mod relation;
 mod text;

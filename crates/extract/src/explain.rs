@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use strum::VariantArray;
 use tsugi_core::Link;
+use tsugi_core::lanes::dot;
 
 use crate::{
     Evidence, Extractor, Method,
@@ -12,7 +13,7 @@ use crate::{
     matching::{Distribution, PerLink},
     models::{
         features::{Features, Scope},
-        network::{Addend, dot},
+        network::Addend,
         paper::Feature,
     },
 };

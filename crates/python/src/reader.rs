@@ -77,9 +77,7 @@ impl Reader {
             toolkit = toolkit.with_knowledge_base(KnowledgeBase::open(path)?);
         }
         if let Some(path) = &dictionary {
-            let lines = Source::open(path, &Default::default())?.lines()?;
-            let csv: Result<String> = lines.map(|line| Ok(line?.text + "\n")).collect();
-            toolkit = toolkit.with_dictionary(&path.display().to_string(), &csv?);
+            toolkit = toolkit.with_dictionary_file(path)?;
         }
         Ok(Reader { toolkit, files: models.into_iter().chain(path).chain(dictionary).collect() })
     }

@@ -285,17 +285,6 @@ impl KnowledgeBase {
         Table { kb: self.clone(), map: self.0.tables.get(name).cloned() }
     }
 
-    /// The names of the tables.
-    ///
-    /// ```
-    /// # let kb = tsugi_store::KnowledgeBase::open("tests/data/format-1.tsugi")?;
-    /// assert!(kb.table_names().eq(["readings"]));
-    /// # Ok::<(), tsugi_store::Error>(())
-    /// ```
-    pub fn table_names(&self) -> impl Iterator<Item = &str> {
-        self.0.tables.keys().map(String::as_str)
-    }
-
     /// How the file was made, and how much it holds.
     ///
     /// ```

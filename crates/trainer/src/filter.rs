@@ -4,7 +4,7 @@ use std::{array, collections::BTreeMap, fmt};
 
 use anyhow::{Result, ensure};
 use foldhash::HashMap;
-use tsugi_core::{hash, normalize};
+use tsugi_core::{hash, lanes::add_scaled, normalize};
 use tsugi_ingest::pairs::{
     Features, Unfiltered,
     filter::{Filter, TYPICAL, Weights, typicality},
@@ -120,10 +120,6 @@ fn inputs(examples: &[&Example]) -> (Vec<u32>, Vec<Input>) {
     inputs.into_iter().unzip()
 }
 
-fn add(sum: &mut Weights, row: &Weights, scale: f32) {
-    sum.iter_mut().zip(row).for_each(|(sum, weight)| *sum += scale * weight);
-}
-
 fn fit(examples: &[&Example]) -> Vec<u8> {
     const EPOCHS: usize = 16;
     /// The learning rate and the weight decay: of numbers, and of words.
@@ -164,7 +160,7 @@ fn fit(examples: &[&Example]) -> Vec<u8> {
                     .map(|&(row, value)| (row, value * if inputs[row].is_word { survivor(WORD_DROPOUT) } else { 1.0 })),
             );
             let mut sum = Weights::default();
-            kept.iter().for_each(|&(row, value)| add(&mut sum, &rows[row], value));
+            kept.iter().for_each(|&(row, value)| add_scaled(&mut sum, &rows[row], value));
             let mask: Weights =
                 array::from_fn(
                     |unit| if unit == 0 { 1.0 } else { survivor(UNIT_DROPOUT) * f32::from(sum[unit] > 0.0) },
@@ -174,7 +170,7 @@ fn fit(examples: &[&Example]) -> Vec<u8> {
             let slope: Weights =
                 array::from_fn(|unit| error * if unit == 0 { 1.0 } else { mask[unit] * outputs[unit] });
             output_square += error * error * hidden.iter().map(|unit| unit * unit).sum::<f32>();
-            add(&mut outputs, &hidden, -OUTPUT_RATE * error / output_square.sqrt());
+            add_scaled(&mut outputs, &hidden, -OUTPUT_RATE * error / output_square.sqrt());
             for &(row, value) in kept.iter().filter(|(_, value)| *value != 0.0) {
                 squares[row] += error * error * value * value;
                 let (rate, decay) = if inputs[row].is_word { WORDS } else { NUMBERS };
@@ -185,8 +181,8 @@ fn fit(examples: &[&Example]) -> Vec<u8> {
         }
         // The model is the mean of the weights after each of the later epochs.
         let share = f32::from(epoch >= EPOCHS / 2) / (EPOCHS - EPOCHS / 2) as f32;
-        mean_rows.iter_mut().zip(&rows).for_each(|(mean, row)| add(mean, row, share));
-        add(&mut mean_outputs, &outputs, share);
+        mean_rows.iter_mut().zip(&rows).for_each(|(mean, row)| add_scaled(mean, row, share));
+        add_scaled(&mut mean_outputs, &outputs, share);
     }
     Filter::write(&keys, &unstandardised(mean_rows, &keys, &inputs), &mean_outputs)
 }
@@ -200,7 +196,7 @@ fn unstandardised(mut rows: Vec<Weights>, keys: &[u32], inputs: &[Input]) -> Vec
             if input.is_word { libm::roundf(weight * 128.0) / 128.0 + 0.0 } else { weight / input.deviation }
         };
         let weights = rows[row].map(stored);
-        add(&mut rows[bias], &weights, -input.mean);
+        add_scaled(&mut rows[bias], &weights, -input.mean);
         rows[row] = weights;
     }
     rows

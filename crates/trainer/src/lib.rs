@@ -1,6 +1,7 @@
 //! Fits and evaluates every model.
 
 pub mod filter;
+mod knp;
 pub mod parser;
 mod random;
 pub mod resolver;

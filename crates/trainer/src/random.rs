@@ -15,6 +15,11 @@ impl Random {
         mixed ^ mixed >> 31
     }
 
+    /// Between 0 and 1.
+    pub fn unit(&mut self) -> f32 {
+        (self.bits() >> 40) as f32 / (1 << 24) as f32
+    }
+
     /// Between -1 and 1.
     pub fn signed(&mut self) -> f32 {
         (self.bits() >> 40) as f32 / (1 << 23) as f32 - 1.0

@@ -14,6 +14,7 @@ use tsugi_analyze::format::{
 };
 use tsugi_input::Source;
 
+pub(crate) use self::json::Origin;
 use crate::{Progress, Toolkit, Unit};
 
 /// The bytes of text that a thread takes at a time. Its output is some thirty times as long, and should stay in cache.
@@ -62,7 +63,7 @@ pub fn write(
                 _ => (String::with_capacity(capacity), Vec::new()),
             };
             for excerpt in &excerpts {
-                let origin = json::Origin { file: sources[excerpt.source].name(), record: excerpt.record.as_deref() };
+                let origin = Origin { file: sources[excerpt.source].name(), record: excerpt.record.as_deref() };
                 let mut written = Ok(());
                 parser.parse(excerpt, |place, sentence| match format {
                     Format::Knp => knp::write(sentence, &mut text),

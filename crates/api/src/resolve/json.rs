@@ -6,12 +6,7 @@ use tsugi_store::JsonLine;
 
 use super::Resolved;
 
-/// The file and record that hold a document.
-#[derive(Clone, Copy)]
-pub struct Origin<'a> {
-    pub file: &'a str,
-    pub record: Option<&'a str>,
-}
+use crate::parse::Origin;
 
 /// Words of the text, or an exophor, which has no place in it.
 #[derive(Serialize)]

@@ -115,7 +115,7 @@ fn write_part(
         });
     }
     let first = &part.excerpts[0];
-    let origin = json::Origin { file: sources[first.source].name(), record: first.record.as_deref() };
+    let origin = crate::parse::Origin { file: sources[first.source].name(), record: first.record.as_deref() };
     let mut text = String::from(if format == Format::Text && part.follows_document { "\n" } else { "" });
     let mut done: usize = part.context.iter().map(Excerpt::sentences).sum();
     while done < sentences.len() {

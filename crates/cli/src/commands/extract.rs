@@ -19,7 +19,7 @@ use crate::Outcome;
 )]
 pub struct Args {
     /// A workspace that `ingest` has filled; `seal` then writes the entries
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "explain", "method"])]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "explain", "method", "from", "encoding", "text_field", "id_field", "skip_bad"])]
     work: Option<PathBuf>,
     /// The fewest distinct sentences that make an entry of a workspace
     #[arg(long, value_name = "N", default_value_t = default_support(), conflicts_with = "pairs")]

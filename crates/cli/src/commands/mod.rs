@@ -18,6 +18,7 @@ mod seal;
 mod serve;
 mod stats;
 mod step;
+mod stream;
 mod train;
 mod verify;
 

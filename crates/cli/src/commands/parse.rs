@@ -1,24 +1,16 @@
-use std::{io, path::PathBuf};
-
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tsugi_api::parse::{self, Format};
 
-use crate::{
-    Outcome,
-    options::{InputOptions, KnowledgeOptions, ResourceOptions, print_notes},
-    progress::Bar,
-};
+use super::stream::StreamOptions;
+use crate::Outcome;
 
-/// Prints the words, phrases and dependencies of each sentence, and as JSON also its events and clause pairs.
+/// Print the words, phrases and dependencies of each sentence, and as JSON also its events and clause pairs
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   echo '薬を飲んで寝た。' | tsugi parse - --to knp
   tsugi parse reviews.csv --text-field body --id-field id --to json -o reviews.jsonl")]
 pub struct Args {
-    /// Files, folders, or - for standard input
-    #[arg(required = true, value_name = "INPUT")]
-    inputs: Vec<PathBuf>,
     /// The output format
     #[arg(long, value_name = "FORMAT", default_value = "knp", ignore_case = true)]
     #[arg(value_parser = PossibleValuesParser::new(["knp", "conllu", "json"]).try_map(|name| name.parse::<Format>()))]
@@ -26,29 +18,11 @@ pub struct Args {
     /// The same as --to json
     #[arg(long, conflicts_with = "to")]
     json: bool,
-    /// Write to this file in place of standard output
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
     #[command(flatten)]
-    input: InputOptions,
-    #[command(flatten)]
-    knowledge: KnowledgeOptions,
-    #[command(flatten)]
-    resources: ResourceOptions,
+    stream: StreamOptions,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let sources = args.input.sources(&args.inputs)?;
-    let toolkit = args.knowledge.toolkit()?;
     let format = if args.json { Format::Json } else { args.to };
-    args.resources.install(|| match &args.output {
-        Some(path) => {
-            let read = sources.iter().filter_map(|source| source.path()).map(PathBuf::from);
-            let path = tsugi_api::check_output(path, read.chain(args.knowledge.files()))?;
-            tsugi_api::replace_file(&path, |out| parse::write(&toolkit, &sources, format, out, &Bar::new()))
-        }
-        None => parse::write(&toolkit, &sources, format, &mut io::stdout().lock(), &()),
-    })?;
-    print_notes(&sources);
-    Ok(Outcome::Done)
+    args.stream.run(|toolkit, sources, out, progress| parse::write(toolkit, sources, format, out, progress))
 }

@@ -161,11 +161,7 @@ pub(crate) struct Filler {
 
 impl Filler {
     pub fn new(noun: &Noun, thesaurus: &Thesaurus) -> Filler {
-        let like = match noun.kind {
-            NounKind::Formal => "〈補文〉",
-            NounKind::Pronoun if !noun.categories.is_agent() => "",
-            _ => &noun.compound,
-        };
+        let like = noun.frame_word();
         let (gist, known) = Gist::new(like, noun.categories, thesaurus);
         let ending = known.map(|known| thesaurus.name(known));
         // A short compound or a loanword says more than its head, and one character may be no more than a suffix.

@@ -5,7 +5,10 @@
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{Level, dispatch};
-use tsugi_core::{Configuration, Link};
+use tsugi_core::{
+    Configuration, Link,
+    lanes::{add_scaled, dot},
+};
 
 use super::{
     SAME_SUBJECT,
@@ -100,22 +103,6 @@ pub struct Network<'a, R> {
     pub biases: &'a PerLink<Row>,
     /// Each link's weights for the hidden units.
     pub outputs: &'a PerLink<[f32; HIDDEN]>,
-}
-
-/// Adds a multiple of one row to another.
-#[inline(always)]
-pub fn add_scaled<const N: usize>(sum: &mut [f32; N], row: &[f32; N], scale: f32) {
-    sum.iter_mut().zip(row).for_each(|(sum, weight)| *sum += scale * weight);
-}
-
-/// A dot product in lanes, so that it vectorises and still adds up in one fixed order.
-#[inline(always)]
-pub fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let mut lanes = [0.0; 8];
-    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
-        (0..8).for_each(|lane| lanes[lane] += a[lane] * b[lane]);
-    }
-    lanes.iter().sum()
 }
 
 impl<R: Addend> Network<'_, R> {

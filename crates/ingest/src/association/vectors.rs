@@ -7,7 +7,10 @@ use std::array;
 use fearless_simd::{Level, dispatch};
 use prefetch_index::prefetch_index;
 use rayon::prelude::*;
-use tsugi_core::hash;
+use tsugi_core::{
+    hash,
+    lanes::{add_scaled, dot},
+};
 
 use super::corpus::Lists;
 
@@ -70,20 +73,20 @@ fn sum_windows(windows: &Lists, vectors: &[Vector], sums: &mut [Floats]) {
         let scale = inverse_length(&direction);
         for &word in window {
             own[usize::from(word)] += scale;
-            add(&mut sums[usize::from(word)], &direction, scale);
+            add_scaled(&mut sums[usize::from(word)], &direction, scale);
         }
     }
     for ((sum, vector), own) in sums.iter_mut().zip(vectors).zip(own) {
-        add(sum, &vector.map(f32::from), -own);
+        add_scaled(sum, &vector.map(f32::from), -own);
     }
 }
 
 /// Takes away what every window has, and makes each sum a unit vector.
 fn centre(sums: &mut [Floats], counts: &[f32]) {
     let (mut mean, total) = ([0.0; DIMENSIONS], counts.iter().sum::<f32>().max(1.0));
-    sums.iter().for_each(|sum| add(&mut mean, sum, 1.0 / total));
+    sums.iter().for_each(|sum| add_scaled(&mut mean, sum, 1.0 / total));
     for (sum, count) in sums.iter_mut().zip(counts) {
-        add(sum, &mean, -count);
+        add_scaled(sum, &mean, -count);
         let scale = inverse_length(sum);
         *sum = sum.map(|x| x * scale);
     }
@@ -98,7 +101,7 @@ impl Axes {
         let mut matrix = vec![[0.0; DIMENSIONS]; DIMENSIONS];
         for (vector, count) in vectors.iter().zip(counts).take(AXIS_WORDS) {
             for (row, x) in matrix.iter_mut().zip(vector) {
-                add(row, vector, x * count.sqrt());
+                add_scaled(row, vector, x * count.sqrt());
             }
         }
         let variance = (0..DIMENSIONS).map(|axis| matrix[axis][axis]).sum::<f32>() / DIMENSIONS as f32;
@@ -107,7 +110,7 @@ impl Axes {
             let scale = 1.0 / matrix[axis][axis].sqrt();
             let column = array::from_fn(|row| if row < axis { 0.0 } else { matrix[axis][row] * scale });
             matrix[axis] = column;
-            (axis + 1..DIMENSIONS).for_each(|later| add(&mut matrix[later], &column, -column[later]));
+            (axis + 1..DIMENSIONS).for_each(|later| add_scaled(&mut matrix[later], &column, -column[later]));
         }
         Axes(matrix)
     }
@@ -118,7 +121,7 @@ impl Axes {
         let mut coordinates = [0.0; DIMENSIONS];
         for (axis, column) in self.0.iter().enumerate() {
             coordinates[axis] = rest[axis] / column[axis];
-            add(&mut rest, column, -coordinates[axis]);
+            add_scaled(&mut rest, column, -coordinates[axis]);
         }
         coordinates
     }
@@ -127,23 +130,6 @@ impl Axes {
 /// The cosine of two vectors of full length.
 pub fn cosine(a: &Vector, b: &Vector) -> f32 {
     a.iter().zip(b).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum::<i32>() as f32 / (SCALE * SCALE)
-}
-
-#[inline(always)]
-fn add(sum: &mut Floats, vector: &Floats, weight: f32) {
-    for axis in 0..DIMENSIONS {
-        sum[axis] += vector[axis] * weight;
-    }
-}
-
-#[inline(always)]
-pub fn dot(a: &Floats, b: &Floats) -> f32 {
-    // Eight running sums fix the order of the additions and still vectorise.
-    let mut lanes = [0.0; 8];
-    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
-        (0..8).for_each(|lane| lanes[lane] += a[lane] * b[lane]);
-    }
-    lanes.iter().sum()
 }
 
 /// One over the length, or zero.

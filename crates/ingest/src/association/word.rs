@@ -5,11 +5,11 @@
 
 use anyhow::{Context, Result};
 use foldhash::HashMap;
-use tsugi_core::hash;
+use tsugi_core::{hash, lanes::dot};
 use tsugi_flow::Sides;
 use tsugi_store::{KnowledgeBase, Table};
 
-use super::vectors::{DIMENSIONS, SCALE, Vector, dot};
+use super::vectors::{DIMENSIONS, SCALE, Vector};
 use crate::{plan::TABLES, record::append};
 
 /// The table's name holds its version: a file with another has no words for this release.

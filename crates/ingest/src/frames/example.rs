@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
-use tsugi_analyze::{Argument, Marker, NounKind, PredicateKind};
+use tsugi_analyze::{Argument, Marker, PredicateKind};
 use tsugi_core::Case;
 use tsugi_flow::Output;
 
@@ -26,14 +26,7 @@ pub struct ExampleCollector {
 /// An argument whose case and attachment leave no doubt, as a frame lists it.
 fn component(argument: &Argument) -> Option<(Case, &str)> {
     let Marker::Case(case) = argument.marker else { return None };
-    let noun = &argument.noun;
-    let word = match noun.kind {
-        // A clause or a demonstrative fills the slot, but says nothing of what else could.
-        NounKind::Formal => "〈補文〉",
-        NounKind::Pronoun if !noun.categories.is_agent() => "",
-        _ => &noun.compound,
-    };
-    (argument.reliable || argument.adjacent).then_some((case, word))
+    (argument.reliable || argument.adjacent).then_some((case, argument.noun.frame_word()))
 }
 
 impl Collector for ExampleCollector {

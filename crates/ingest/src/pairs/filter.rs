@@ -1,6 +1,7 @@
 //! How typical a candidate is, by a small network over its features, and whether that makes it an entry.
 
 use anyhow::{Result, ensure};
+use tsugi_core::lanes::add_scaled;
 use tsugi_store::model::{Model, ModelWriter, Section};
 
 use super::features::{Association, Features};
@@ -52,7 +53,7 @@ impl Filter {
         let mut sum = Weights::default();
         for (key, value) in features.numbers.iter().chain(&features.words) {
             if let Ok(row) = self.keys.binary_search(key) {
-                sum.iter_mut().zip(&self.rows[row]).for_each(|(sum, weight)| *sum += value * weight);
+                add_scaled(&mut sum, &self.rows[row], *value);
             }
         }
         typicality(&sum, &self.outputs[0])

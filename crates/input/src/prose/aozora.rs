@@ -4,7 +4,7 @@ use crate::Line;
 
 const LEGEND: &str = "【テキスト中に現れる記号について】";
 const CREDIT: &str = "青空文庫作成ファイル：";
-/// Text with neither is known by this many rubies close together.
+/// An excerpt with neither is known by this many rubies close together.
 const RUBIES: usize = 5;
 /// The title, the author and the legend's first rule fit in this many lines.
 const HEADER_LINES: u64 = 20;
@@ -13,7 +13,16 @@ const APPARATUS_LINES: u64 = 200;
 
 pub fn is_marked(lines: &[Line]) -> bool {
     lines.iter().any(|line| line.text.starts_with(LEGEND) || line.text.starts_with(CREDIT))
-        || lines.iter().map(|line| rubies(&line.text)).sum::<usize>() >= RUBIES
+}
+
+/// Removes markup where there is much ruby, and says whether there was. A crawl may quote a work among other pages,
+/// so only the lines that have some are touched.
+pub fn strip_excerpts(lines: &mut [Line]) -> bool {
+    let is_excerpt = lines.iter().map(|line| rubies(&line.text)).sum::<usize>() >= RUBIES;
+    for line in lines.iter_mut().filter(|line| is_excerpt && rubies(&line.text) > 0) {
+        line.text = strip(&line.text);
+    }
+    is_excerpt
 }
 
 /// How often hiragana in 《》 follow a kanji.

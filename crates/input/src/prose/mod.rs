@@ -46,6 +46,9 @@ impl Prose {
             source.note("removed Aozora Bunko's ruby, notes, header and colophon (--from lines keeps them)");
             self.aozora = Some(Aozora::default());
         }
+        if self.format == Format::Text && self.aozora.is_none() && aozora::strip_excerpts(&mut window) {
+            source.note("removed ruby in 《》 (--from lines keeps it)");
+        }
         if let Some(aozora) = &mut self.aozora {
             aozora.clean(&mut window);
         } else if self.format == Format::Wrapped {

@@ -95,5 +95,6 @@ fn aozora_markup_is_removed() {
 
 #[test]
 fn ruby_is_removed_where_the_legend_is_missing() {
-    assert_eq!(texts(&file("a.txt", "傘《かさ》を差した。".repeat(5))), ["傘を差した。".repeat(5)]);
+    let other = "\n絵画《モナリザ》を見た。";
+    assert_eq!(texts(&file("a.txt", "傘《かさ》を差した。".repeat(5) + other)), ["傘を差した。".repeat(5) + other]);
 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 use tsugi_analyze::analyzer::network::{Network, OUTPUTS};
+use tsugi_core::lanes::add_scaled;
 use tsugi_store::model::ModelWriter;
 
 use super::oracle::{Examples, Question};
@@ -181,14 +182,6 @@ impl<const H: usize> Fitted<H> {
         for &row in &pass.kept[..shared_rows] {
             add_scaled(&mut self.rows[row as usize], &shared, -rate);
         }
-    }
-}
-
-#[inline(always)]
-pub fn add_scaled<const H: usize>(sum: &mut [f32; H], other: &[f32; H], scale: f32) {
-    let other = *other;
-    for unit in 0..H {
-        sum[unit] += other[unit] * scale;
     }
 }
 

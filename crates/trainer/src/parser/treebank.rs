@@ -1,7 +1,7 @@
 //! Reads the treebanks that a parser is fitted to and measured on.
 
 use anyhow::{Result, ensure};
-use tsugi_analyze::{Sentence, format::knp::Reader};
+use tsugi_analyze::Sentence;
 use tsugi_input::Source;
 
 /// Parsed sentences.
@@ -17,15 +17,8 @@ impl Treebank {
     pub fn read(sources: &[Source]) -> Result<Treebank> {
         let (mut sentences, mut in_first_file) = (Vec::new(), None);
         for source in sources {
-            let (mut reader, before) = (Reader::new(source.name()), sentences.len());
-            for line in source.lines()? {
-                let line = line?;
-                match reader.push(line.number, &line.text) {
-                    Ok(sentence) => sentences.extend(sentence.filter(|read| !read.bunsetsu.is_empty())),
-                    Err(error) => source.reject(error.line, error.cause)?,
-                }
-            }
-            reader.finish()?;
+            let before = sentences.len();
+            sentences.extend(crate::knp::parsed(source)?);
             ensure!(sentences.len() > before, "{}: no parsed sentences in KNP format", source.name());
             in_first_file.get_or_insert(sentences.len());
         }

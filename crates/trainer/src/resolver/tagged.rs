@@ -16,8 +16,7 @@ pub fn read(sources: &[Source], analyzer: &Analyzer, mut visit: impl FnMut(&[Sen
             "{}: a tagged corpus must be in KNP format: name it .knp",
             source.name()
         );
-        let text = source.lines()?.map(|line| Ok(line?.text + "\n")).collect::<Result<String>>()?;
-        let mut sentences = knp::read(source.name(), &text)?;
+        let mut sentences = crate::knp::parsed(source)?;
         sentences.iter_mut().for_each(|sentence| analyzer.look_up(sentence));
         any_tag |= sentences.iter().flat_map(|sentence| &sentence.phrases).any(|phrase| !phrase.rels.is_empty());
         knp::documents(&sentences).flat_map(|document| document.chunks(PASSAGE_SENTENCES)).try_for_each(&mut visit)?;

@@ -20,9 +20,10 @@ use super::{
     Coverage, Idf, Labelled,
     data::Example,
     maxent::{self, Variant},
-    network::{self, Random},
+    network,
     tally::{Score, Tally},
 };
+use crate::random::Random;
 
 const FOLDS: usize = 5;
 const RESAMPLES: usize = 1000;
@@ -116,9 +117,9 @@ impl Row {
 }
 
 fn interval(documents: &[Tally]) -> [f64; 2] {
-    let mut random = Random(1);
+    let mut random = Random::new(1);
     let mut resample =
-        || documents.iter().map(|_| documents[(random.next() % documents.len() as u64) as usize]).sum::<Tally>();
+        || documents.iter().map(|_| documents[(random.bits() % documents.len() as u64) as usize]).sum::<Tally>();
     let mut scores: Vec<_> = (0..RESAMPLES).map(|_| resample().score().f1).collect();
     scores.sort_by(f64::total_cmp);
     [scores[RESAMPLES / 40], scores[RESAMPLES - 1 - RESAMPLES / 40]]

@@ -2,17 +2,19 @@
 
 use fearless_simd::{Level, dispatch};
 use foldhash::HashMap;
+use tsugi_core::lanes::{add_scaled, dot};
 use tsugi_core::{Configuration, Link};
 use tsugi_extract::{
     Evidence,
     matching::{Distribution, PerLink},
     models::{
         features::{Features, Question, Scope},
-        network::{HIDDEN, Index, Network, Row, add_scaled, dot},
+        network::{HIDDEN, Index, Network, Row},
     },
 };
 
 use super::data::Example;
+use crate::random::Random;
 
 const EPOCHS: usize = 10;
 /// The learning rate of the output weights.
@@ -92,23 +94,6 @@ struct Instance {
     chance: f32,
 }
 
-/// Numbers that look random and are the same on every run (SplitMix64).
-pub(super) struct Random(pub u64);
-
-impl Random {
-    pub fn next(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ mixed >> 31
-    }
-
-    /// A number from 0 to 1.
-    fn unit(&mut self) -> f32 {
-        (self.next() >> 40) as f32 / (1 << 24) as f32
-    }
-}
-
 /// The keys of the features that enough pairs have, and the instances.
 fn instances(examples: &[&Example], recipe: Recipe) -> (Vec<u32>, Vec<Instance>) {
     let mut counts = HashMap::<u32, (usize, usize)>::default();
@@ -155,7 +140,7 @@ struct Trainer {
 
 impl Trainer {
     fn new(keys: &[u32], recipe: Recipe) -> Trainer {
-        let (mut weights, mut random) = (Fitted::zeros(keys), Random(1));
+        let (mut weights, mut random) = (Fitted::zeros(keys), Random::new(1));
         weights.outputs = [std::array::from_fn(|unit| if unit % 2 == 0 { 0.6 } else { -0.6 }); _];
         for row in weights.rows.iter_mut().chain(&mut weights.biases) {
             row[..HIDDEN].fill_with(|| 0.05 * (2.0 * random.unit() - 1.0));
@@ -235,7 +220,7 @@ pub(super) fn fit(examples: &[&Example], question: Question) -> Fitted {
     let (keys, mut instances) = instances(examples, recipe);
     let (mut trainer, mut mean) = (Trainer::new(&keys, recipe), Fitted::zeros(&keys));
     for epoch in 0..EPOCHS {
-        instances.sort_by_cached_key(|_| trainer.random.next());
+        instances.sort_by_cached_key(|_| trainer.random.bits());
         let drawn: Vec<_> = instances.iter().filter(|instance| trainer.random.unit() < instance.chance).collect();
         dispatch!(Level::new(), _simd => for instance in drawn { trainer.step(instance) });
         if epoch >= EPOCHS / 2 {

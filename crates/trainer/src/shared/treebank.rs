@@ -2,12 +2,7 @@
 
 use anyhow::Result;
 use foldhash::HashMap;
-use tsugi_analyze::{
-    Predicate, PredicateKind, Rel, Sentence, Structure,
-    analyzer::Analyzer,
-    clause,
-    format::knp::{self, Reader},
-};
+use tsugi_analyze::{Predicate, PredicateKind, Rel, Sentence, Structure, analyzer::Analyzer, clause, format::knp};
 use tsugi_core::{Case, Configuration, Link};
 use tsugi_extract::{Label, SharedArgument};
 use tsugi_input::{ListedPair, Source};
@@ -20,15 +15,7 @@ type Entity<'a> = (&'a str, Option<usize>);
 
 /// The pairs of a KNP file, each with its sentence as support.
 pub(super) fn pairs(source: &Source, analyzer: &Analyzer) -> Result<Vec<(ListedPair, Label)>> {
-    let (mut reader, mut sentences) = (Reader::new(source.name()), Vec::new());
-    for line in source.lines()? {
-        let line = line?;
-        match reader.push(line.number, &line.text) {
-            Ok(sentence) => sentences.extend(sentence.filter(|read| !read.bunsetsu.is_empty())),
-            Err(error) => source.reject(error.line, error.cause)?,
-        }
-    }
-    reader.finish()?;
+    let mut sentences = crate::knp::parsed(source)?;
     sentences.iter_mut().for_each(|sentence| analyzer.look_up(sentence));
     let mut pairs = Vec::new();
     for document in knp::documents(&sentences) {

@@ -8,7 +8,7 @@ use tsugi_trainer::parser::{Treebank, evaluate};
 
 use crate::{
     Outcome,
-    options::{InputOptions, ModelOptions},
+    options::{InputOptions, ModelOptions, ResourceOptions},
 };
 
 /// Measure the analyser on treebanks in KNP format, parsing each sentence from its raw text
@@ -28,11 +28,13 @@ pub struct Args {
     models: ModelOptions,
     #[command(flatten)]
     input: InputOptions,
+    #[command(flatten)]
+    resources: ResourceOptions,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
     let treebank = Treebank::read(&args.input.sources(&args.data)?)?;
-    let report = evaluate(args.models.toolkit()?.analyzer()?, &treebank.sentences);
+    let report = args.resources.install(|| Ok(evaluate(args.models.toolkit()?.analyzer()?, &treebank.sentences)))?;
     let text = if args.json { serde_json::to_string(&report)? } else { report.to_string() };
     writeln!(io::stdout(), "{text}")?;
     Ok(Outcome::Done)

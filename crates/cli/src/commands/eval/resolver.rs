@@ -9,7 +9,7 @@ use tsugi_trainer::resolver::{self, Report};
 
 use crate::{
     Outcome,
-    options::{InputOptions, KnowledgeOptions, print_notes},
+    options::{InputOptions, KnowledgeOptions, ResourceOptions, print_notes},
 };
 
 /// Measure the anaphora resolver, its ablation and the 2004 paper's algorithm on a corpus with relevance tags
@@ -26,13 +26,17 @@ pub struct Args {
     input: InputOptions,
     #[command(flatten)]
     knowledge: KnowledgeOptions,
+    #[command(flatten)]
+    resources: ResourceOptions,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
     let sources = args.input.sources(&args.data)?;
     let toolkit = args.knowledge.toolkit()?;
     let model = toolkit.parts().model(Part::Resolver)?;
-    let report = resolver::evaluate(&sources, &model, toolkit.frame_sources()?, toolkit.analyzer()?)?;
+    let report = args
+        .resources
+        .install(|| resolver::evaluate(&sources, &model, toolkit.frame_sources()?, toolkit.analyzer()?))?;
     let mut out = io::stdout().lock();
     if args.json { writeln!(out, "{}", serde_json::to_string(&report)?) } else { print(&report, &mut out) }?;
     print_notes(&sources);

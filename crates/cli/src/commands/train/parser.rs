@@ -25,7 +25,7 @@ pub struct Args {
     output: PathBuf,
     /// Take the lexicon from this parser model in place of the built-in one
     #[arg(long, value_name = "FILE")]
-    model: Option<PathBuf>,
+    model: Vec<PathBuf>,
     /// Compile the lexicon afresh from the UTF-8 sources of MeCab's JUMAN dictionary
     #[arg(long, value_name = "DIR", conflicts_with = "model")]
     lexicon: Option<PathBuf>,

@@ -22,8 +22,8 @@ pub struct Args {
     /// The model file to write
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// Learn word vectors from this raw text, in place of keeping those of the current model
-    #[arg(long, value_name = "INPUT", num_args = 1..)]
+    /// Learn word vectors from this raw text, in place of keeping those of the current model; once for each file or folder
+    #[arg(long, value_name = "INPUT")]
     text: Vec<PathBuf>,
     /// Also learn from pronoun problems, laid out as in the Japanese Winograd Schema Challenge
     #[arg(long, value_name = "FILE")]

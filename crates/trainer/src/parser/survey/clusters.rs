@@ -5,9 +5,10 @@ use std::cmp::Reverse;
 use fearless_simd::{Level, dispatch};
 use foldhash::HashMap;
 use tsugi_analyze::analyzer::CLUSTERS;
+use tsugi_core::lanes::add_scaled;
 
 use super::{Triple, summed};
-use crate::parser::descent::{add_scaled, dot};
+use crate::parser::descent::dot;
 use crate::random::Random;
 
 const WIDTH: usize = 48;
