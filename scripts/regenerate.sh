@@ -2,7 +2,7 @@
 # Makes the models and the starter of kb/ from public data. docs/training.md describes the data and the steps.
 set -euo pipefail
 
-STEPS=(parser thesaurus filter frames shared starter resolver)
+STEPS=(parser prior thesaurus filter frames shared starter resolver)
 
 usage() {
     cat >&2 <<USAGE
@@ -62,6 +62,11 @@ parser() {
     "$TSUGI" train parser "${treebanks[@]}" --lexicon "${JUMAN:-/usr/share/mecab/dic/juman}" \
         "${modern[@]/#/--text=}" "${dated[@]/#/--dated-text=}" -o "$parts/parser.model"
     pack parser.model
+}
+
+prior() {
+    "$TSUGI" train prior "$root/kb/labels/everyday.jsonl" -o "$parts/prior.model"
+    pack prior.model
 }
 
 thesaurus() {

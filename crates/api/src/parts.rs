@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use strum::{IntoStaticStr, VariantArray};
+use strum::IntoStaticStr;
 use tsugi_store::{Bytes, model::Model};
 
 /// A model that the jobs use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Part {
     /// The lexicon, tagger and dependency parser.
@@ -18,6 +18,8 @@ pub enum Part {
     Filter,
     /// The shared-argument model.
     Shared,
+    /// What `score` expects before it asks the corpus.
+    Prior,
     /// The anaphora resolver.
     Resolver,
 }

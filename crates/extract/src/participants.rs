@@ -114,7 +114,7 @@ impl Naming<'_> {
                 // Anyone can do most things, so a kind of person must be the usual one.
                 noun.gist.animacy() > 0.0 && 2 * times > sentences && (times > 2 || sentences == 1)
             } else {
-                times > 1 || sentences < 3 || first.min(second) > 0.25 && noun.gist.share(Sort::Person) < 1.0
+                times > 1 || sentences == 1 || first.min(second) > 0.25 && noun.gist.share(Sort::Person) < 1.0
             };
             is_typical.then_some((times as f32 + first.min(second).max(0.0) * 0.9, noun.plain()))
         });

@@ -3,6 +3,7 @@
 pub mod filter;
 mod knp;
 pub mod parser;
+pub mod prior;
 mod random;
 pub mod resolver;
 pub mod shared;

@@ -7,7 +7,6 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use strum::VariantArray;
 use tsugi_core::{Entry, Relation};
 use tsugi_extract::MOST_EXAMPLES;
 use tsugi_flow::Sorter;
@@ -171,7 +170,7 @@ fn meta(job: &Job) -> Result<Meta> {
         private: !job.options.examples,
         ..Meta::default()
     };
-    for &part in Part::VARIANTS.iter().filter(|part| !matches!(part, Part::Filter | Part::Resolver)) {
+    for part in [Part::Parser, Part::Thesaurus, Part::Shared] {
         let model = job.toolkit.parts().model(part)?;
         meta.models.insert(model.kind().to_owned(), format!("{:016x}", model.fingerprint()));
     }

@@ -29,19 +29,22 @@ pub struct Evidence {
     pub earliness: f32,
     /// Whether both are welcome or both unwelcome, from -1 to 1.
     pub agreement: f32,
+    /// What the prior model expects, which has learned from pair lists and knows no corpus.
+    pub prior: f32,
 }
 
 impl Evidence {
     /// The weighted sum, to four decimals. [`Evidence`] has an example.
     pub fn score(&self) -> f32 {
         // `scripts/evaluate_score.py --fit` prints these weights.
-        let sum = 2.6 * self.entry - 5.8 * self.contrary_entry
-            + 7.4 * self.relatedness
-            + 0.3 * self.attraction
-            + 6.6 * self.overlap
+        let sum = 2.6 * self.entry - 5.0 * self.contrary_entry
+            + 5.8 * self.relatedness
+            + 0.16 * self.attraction
+            + 0.3 * self.overlap
             + 1.6 * self.order
-            + 0.36 * self.earliness
-            + 0.38 * self.agreement;
+            + 0.13 * self.earliness
+            + 0.39 * self.agreement
+            + 0.62 * self.prior;
         libm::roundf(sum * 1e4) / 1e4 + 0.0
     }
 }

@@ -12,12 +12,11 @@ mod list;
 mod words;
 
 use anyhow::Result;
-use tsugi_ingest::association::Words;
+use tsugi_ingest::association::{Cues, Prior, Text, Words};
 
-use self::words::Text;
 pub use self::{evidence::Evidence, list::write};
 use crate::{
-    Toolkit,
+    Part, Toolkit,
     lookup::{Backoff, Hit, Match, checked},
 };
 
@@ -26,13 +25,18 @@ pub struct Scorer<'t> {
     backoff: Backoff<'t>,
     /// The words of the knowledge base, then of the starter if it backs that up.
     sources: Vec<Words>,
+    prior: Prior,
 }
 
 impl<'t> Scorer<'t> {
     /// A scorer with the toolkit's knowledge base. The [module](self) has an example.
     pub fn new(toolkit: &'t Toolkit) -> Result<Scorer<'t>> {
         let sources = toolkit.frame_sources()?.iter().map(Words::new).collect();
-        Ok(Scorer { backoff: Backoff::new(toolkit)?, sources })
+        Ok(Scorer {
+            backoff: Backoff::new(toolkit)?,
+            sources,
+            prior: Prior::new(&toolkit.parts().model(Part::Prior)?)?,
+        })
     }
 
     /// How strongly `second` follows `first`: about 0 for unrelated events, and more the likelier it is.
@@ -54,6 +58,7 @@ impl<'t> Scorer<'t> {
         Ok(Evidence {
             entry: strength(self.backoff.pair(first, second)?),
             contrary_entry: strength(self.backoff.pair(second, first)?),
+            prior: self.prior.of(&Cues::new(&one), &Cues::new(&other)),
             ..words::compare(&one, &other, &self.sources)?
         })
     }

@@ -1,46 +1,14 @@
 //! What the words of two texts say, where no entry does.
 
 use anyhow::Result;
-use compact_str::CompactString;
-use tsugi_analyze::{clause::EventReader, format::sentences};
-use tsugi_ingest::association::{Terms, Word, Words};
+use tsugi_ingest::association::{Text, Word, Words};
 
 use super::Evidence;
 
-/// The most words that are taken of a text.
-const WORDS: usize = 64;
 /// A word in this share of all sentences counts half as much as a rare one.
 const COMMON: f32 = 0.003;
 /// A corpus is half believed about a word that it has this often.
 const HALF_BELIEVED: f32 = 10.0;
-
-/// The distinct words of a text.
-#[derive(Default)]
-pub struct Text {
-    words: Vec<CompactString>,
-    /// The predicate of its last main clause.
-    predicate: Option<CompactString>,
-}
-
-impl Text {
-    pub fn read(text: &str, reader: &mut EventReader) -> Text {
-        let mut read = Text::default();
-        for range in sentences(text) {
-            let sentence = &text[range];
-            // The tagger has learned from sentences, which end in a full stop.
-            let stop = if sentence.ends_with(char::is_alphanumeric) { "。" } else { "" };
-            let structure = reader.sentence(&[sentence, stop].concat());
-            for word in Terms(structure).all() {
-                if read.words.len() < WORDS && !read.words.iter().any(|known| known == word) {
-                    read.words.push(word.into());
-                }
-            }
-            let main = structure.main.and_then(|main| Terms(structure).clause(&structure.predicates[main]).next());
-            read.predicate = main.map(CompactString::from).or(read.predicate);
-        }
-        read
-    }
-}
 
 /// A text's words as one corpus knows them.
 struct Known<'a> {
@@ -56,7 +24,7 @@ impl<'a> Known<'a> {
         let mut known = Known { words: Vec::new(), earliness: 0.0, belief: 0.0 };
         for name in &text.words {
             let Some(word) = source.get(name)? else { continue };
-            if text.predicate.as_ref() == Some(name) {
+            if text.main.as_ref().is_some_and(|(_, predicate)| predicate == name) {
                 known.earliness = word.earliness;
             }
             known.belief += word.count / (word.count + HALF_BELIEVED) / text.words.len() as f32;

@@ -2,13 +2,15 @@
 //!
 //! Documents are cut into windows of a few sentences, and a sample of fixed size is drawn from them. From it each word
 //! gets a vector that is close for words of the same scenes, a polarity, and counts of which related words it comes
-//! before. [`Words`] reads the result.
+//! before. [`Words`] reads the result. The [`Prior`] adds what pair lists teach.
 
 mod corpus;
 mod order;
 mod polarity;
+mod prior;
 mod sample;
 mod terms;
+mod text;
 mod vectors;
 mod window;
 mod word;
@@ -18,11 +20,13 @@ use tsugi_flow::{Output, Sides, Stage, Stream, Values};
 
 pub(crate) use self::word::LoadedWords;
 use self::{corpus::Corpus, word::Facts};
-pub(crate) use self::{sample::open as open_sample, window::spread};
 pub use self::{
+    prior::{Cues, Prior},
     terms::Terms,
+    text::Text,
     word::{Word, Words},
 };
+pub(crate) use self::{sample::open as open_sample, window::spread};
 use crate::{
     plan::{Context, TABLES},
     record::stage,

@@ -1,5 +1,6 @@
 mod filter;
 mod parser;
+mod prior;
 mod resolver;
 mod shared;
 mod thesaurus;
@@ -23,6 +24,7 @@ enum Model {
     Resolver(resolver::Args),
     Thesaurus(thesaurus::Args),
     Filter(filter::Args),
+    Prior(prior::Args),
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
@@ -32,5 +34,6 @@ pub fn run(args: Args) -> Result<Outcome> {
         Model::Resolver(args) => resolver::run(args),
         Model::Thesaurus(args) => thesaurus::run(args),
         Model::Filter(args) => filter::run(args),
+        Model::Prior(args) => prior::run(args),
     }
 }
