@@ -311,10 +311,12 @@ fn litter_is_left_alone_and_a_torn_segment_is_removed() -> Result<()> {
 
 #[test]
 fn a_parsed_corpus_gives_what_its_text_does() -> Result<()> {
+    // A corpus's own dependencies all count as reliable. So scores may differ, and these sentences have no subject that
+    // could go with either clause.
+    let text = PEOPLE.iter().fold(text(0..300), |text, who| text.replace(&format!("人目の{who}が"), "日目、"));
     let mut knp = Vec::new();
-    tsugi_api::parse::write(&TOOLKIT, &[source(&text(0..300))], tsugi_api::parse::Format::Knp, &mut knp, &())?;
+    tsugi_api::parse::write(&TOOLKIT, &[source(&text)], tsugi_api::parse::Format::Knp, &mut knp, &())?;
     let parsed = built(job(), &[Source::from_bytes("corpus.knp", knp, &Options::default())], None)?;
-    // Scores may differ, since a corpus's own dependencies all count as reliable.
     let counts = |bytes| -> Result<Vec<_>> {
         let count =
             |entry: tsugi_store::EntryRef| Ok((entry.first()?.to_string(), entry.second()?.to_string(), entry.count));
@@ -322,7 +324,10 @@ fn a_parsed_corpus_gives_what_its_text_does() -> Result<()> {
         counts.sort();
         Ok(counts)
     };
-    assert_eq!(counts(&parsed)?, counts(&EXPECTED)?);
+    let raw = built(job(), &[source(&text)], None)?;
+    let expected = counts(&raw)?;
+    assert!(expected.len() >= STORIES.len());
+    assert_eq!(counts(&parsed)?, expected);
     Ok(())
 }
 

@@ -1,4 +1,4 @@
-//! `extract --pairs`, `train shared` and `eval shared`, as a user runs them.
+//! `extract --pairs`, `train shared`, `eval shared` and `train prior`, as a user runs them.
 
 use std::{fs, process::Command};
 
@@ -232,4 +232,19 @@ fn the_tags_of_a_treebank_teach_the_network_and_are_not_scored() {
     let [_, summary] = folder.run("train shared labels.tsv tagged.knp -o own.model");
     assert!(summary.contains("40 pairs"), "{summary}");
     assert_eq!(folder.json("extract --pairs list.tsv --model own.model")[0]["shared"], "w-d");
+}
+
+#[test]
+fn a_prior_learns_the_order_of_its_list_for_other_nouns_too() {
+    let backwards = ["本", "服", "皿", "靴", "机"].map(|noun| format!("{noun}を捨てる\t{noun}を買う\n")).concat();
+    let asked = "傘を捨てる\t傘を買う\n傘を買う\t傘を捨てる\n";
+    let folder = Folder::with(&[("list.tsv", &backwards), ("asked.tsv", asked)]);
+    folder.run("train prior list.tsv -o prior.model");
+    let priors = |options: &str| -> Vec<f64> {
+        let scores = folder.json(&format!("score --pairs asked.tsv --explain{options}"));
+        scores.iter().map(|score| score["evidence"]["prior"].as_f64().unwrap()).collect()
+    };
+    let own = priors(" --model prior.model");
+    assert!(own[0] > 0.0 && own[1] < 0.0, "{own:?}");
+    assert_ne!(own, priors(""));
 }

@@ -138,13 +138,14 @@ fn lookup(toolkit: &Toolkit, search: Search) -> Answer {
     let examples = within("examples", examples, 0, 0..=MOST_EXAMPLES)?;
     let mut searcher = Searcher::new(toolkit)?;
     let mut entries = Vec::new();
-    for hit in searcher.lookup(&q, &Options { role, relation, shared_only, exact, sort, limit })? {
+    let options = Options { role, relation, shared_only, exact, sort, limit };
+    for hit in searcher.lookup(&q, &options)? {
         let mut entry = record(&hit.entry.to_entry(examples)?)?;
         entry["match"] = json!(hit.how);
         entry["matched"] = if hit.matched.is_empty() { q.trim() } else { &hit.matched }.into();
         entries.push(entry);
     }
-    let suggestions = if entries.is_empty() { searcher.suggest(&q)? } else { Vec::new() };
+    let suggestions = if entries.is_empty() { searcher.suggest(&q, &options.role)? } else { Vec::new() };
     let event = searcher.event(&q)?.as_ref().map(Clause::from);
     Ok(json!({ "event": event, "entries": entries, "suggestions": suggestions }))
 }

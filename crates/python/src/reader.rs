@@ -153,9 +153,10 @@ impl Reader {
         Ok(answers.into_iter().map(entries).collect())
     }
 
-    /// Events of the knowledge base that are near a query.
-    fn suggest(&self, query: &str) -> Result<Vec<String>> {
-        Ok(Searcher::new(&self.toolkit)?.suggest(query)?)
+    /// Events of the knowledge base that are near a query, and that something follows, or with `before` precedes.
+    #[pyo3(signature = (query, *, before = false))]
+    fn suggest(&self, query: &str, before: bool) -> Result<Vec<String>> {
+        Ok(Searcher::new(&self.toolkit)?.suggest(query, if before { &Role::Before } else { &Role::After })?)
     }
 
     /// How strongly `second` follows `first`, for events or whole sentences, seen or not.

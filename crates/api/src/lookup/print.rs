@@ -84,7 +84,7 @@ impl Printer<'_> {
         let unfiltered = Options { relation: None, shared_only: false, ..self.options.clone() };
         if unfiltered != self.options && !searcher.lookup(query, &unfiltered)?.is_empty() {
             message = format!("No entry for {query} passes the filters.");
-        } else if let near @ [_, ..] = &searcher.suggest(query)?[..] {
+        } else if let near @ [_, ..] = &searcher.suggest(query, &self.options.role)?[..] {
             message += &format!(" Near events: {}", near.join(", "));
         }
         Ok(inert(&message).into_owned())

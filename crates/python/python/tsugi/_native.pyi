@@ -91,7 +91,7 @@ class Reader:
     ) -> list[Entry]:
         """The entries that follow an event, best first. The query is whatever a person types."""
 
-    def suggest(self, query: str) -> list[str]:
+    def suggest(self, query: str, *, before: bool = False) -> list[str]:
         """Events of the knowledge base that are near a query."""
 
     def score(self, first: str, second: str) -> float:

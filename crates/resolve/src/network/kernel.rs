@@ -77,8 +77,8 @@ fn add_rows<S: Simd, const TRANSPOSED: bool, const ROWS: usize>(
     }
 }
 
+/// Loops of constant length unroll into registers.
 #[inline(always)]
-#[expect(clippy::needless_range_loop, reason = "loops of constant length unroll into registers")]
 fn add_tile<S: Simd, const TRANSPOSED: bool, const ROWS: usize, const VECTORS: usize>(
     simd: S,
     out: &mut [f32],

@@ -128,8 +128,8 @@ impl Run {
 }
 
 /// Gives each role's probabilities. Where `open` is 0 and not 1, the anaphor has no such role.
+/// Each loop over the roles becomes one vector operation.
 #[inline(always)]
-#[expect(clippy::needless_range_loop, reason = "each loop over the roles becomes one vector operation")]
 fn softmax(scores: &[[f32; SCORES]], open: [f32; ROLES], beliefs: &mut [Belief]) {
     let mut best = [f32::MIN; ROLES];
     for row in scores {
