@@ -65,7 +65,7 @@ parser() {
 }
 
 prior() {
-    "$TSUGI" train prior "$root/kb/labels/everyday.jsonl" -o "$parts/prior.model"
+    "$TSUGI" train prior "$root/labels/everyday.jsonl" -o "$parts/prior.model"
     pack prior.model
 }
 
@@ -77,7 +77,7 @@ thesaurus() {
 
 filter() {
     "$TSUGI" ingest "$data/text" --work "$parts/work"
-    "$TSUGI" train filter "$root/kb/labels/graded.tsv" --work "$parts/work" -o "$parts/filter.model"
+    "$TSUGI" train filter "$root/labels/graded.tsv" --work "$parts/work" -o "$parts/filter.model"
     pack filter.model
 }
 
@@ -87,7 +87,7 @@ frames() {
 }
 
 shared() {
-    "$TSUGI" train shared "$pairs" "$root"/kb/labels/{everyday,mined}.jsonl "${treebanks[@]}" \
+    "$TSUGI" train shared "$pairs" "$root"/labels/{everyday,mined}.jsonl "${treebanks[@]}" \
         --kb "$parts/frames.tsugi" --no-backoff --work "$parts/work" -o "$parts/shared.model"
     pack shared.model
 }
