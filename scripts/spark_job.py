@@ -24,8 +24,8 @@ from typing import Any
 
 from pyspark import RDD, SparkConf, SparkContext, SparkFiles, StorageLevel
 
-# The lengths of a stream's name and of a block, and the block's partition.
-HEADER = struct.Struct("<III")
+# The lengths of a stream's name and of a block, and the block's partition. Spark cannot ship a compiled Struct.
+HEADER = "<III"
 
 # A stream, a partition, and the block with its header.
 Block = tuple[str, int, bytes]
@@ -57,8 +57,8 @@ class Program:
                     raise RuntimeError(f"tsugi step {arguments[0]} ended with status {done.returncode}: {messages}")
                 sys.stderr.write(messages)
                 out.seek(0)
-                while header := out.read(HEADER.size):
-                    name_length, block_length, partition = HEADER.unpack(header)
+                while header := out.read(struct.calcsize(HEADER)):
+                    name_length, block_length, partition = struct.unpack(HEADER, header)
                     body = out.read(name_length + block_length)
                     yield body[:name_length].decode(), partition, header + body
 

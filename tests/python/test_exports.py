@@ -22,7 +22,6 @@ FORMULAS = [
     "=1+1と書いて送った。",
     "+81と書いて送った。",
     "-1と書いて送った。",
-    "@名前と書いて送った。",
     "＝Ａ１と書いて送った。",
 ]
 MARKUP = "\"a\",\t<b> & 'c'; \\ \x01と書いて送った。"
@@ -49,7 +48,7 @@ def awkward(tmp_path_factory: pytest.TempPathFactory) -> Path:
     folder = tmp_path_factory.mktemp("awkward")
     pairs = [{"first": "=SUM(A1)を書く", "second": "送る", "support": [sentence]} for sentence in [*FORMULAS, MARKUP]]
     for n, pair in enumerate(pairs):
-        pair["second"] = "甲乙丙丁戊己"[n] + "に送る"
+        pair["second"] = f"@{'甲乙丙丁戊己'[n]}に送る"
     (folder / "pairs.jsonl").write_text("".join(json.dumps(pair) + "\n" for pair in pairs))
     tsugi("extract", "--pairs", folder / "pairs.jsonl", "-o", folder / "awkward.tsugi")
     return folder / "awkward.tsugi"
@@ -105,12 +104,13 @@ def test_graphml(kb: Path, tmp_path: Path) -> None:
 
 @pytest.mark.parametrize(("name", "separator"), [("a.csv", ","), ("a.tsv.gz", "\t")])
 def test_spreadsheets(kb: Path, tmp_path: Path, name: str, separator: str) -> None:
-    table = pandas.read_csv(export(kb, tmp_path / name), sep=separator, float_precision="round_trip")
+    table = pandas.read_csv(export(kb, tmp_path / name), sep=separator)
     expected = records(kb)
     assert len(table) == len(expected)
     for row, record in zip(table.astype(object).where(table.notna(), None).to_dict("records"), expected, strict=True):
-        assert row["first"].removeprefix("'") == record["first"]
-        for field in ("second", "probability", "relation", "count", "documents", "score"):
+        for field in ("first", "second"):
+            assert row[field].removeprefix("'") == record[field]
+        for field in ("probability", "relation", "count", "documents", "score"):
             assert row[field] == record[field]
         assert {relation: row[relation] for relation in RELATIONS if row[relation]} == (record["relations"] or {})
         supports = [row[column] for column in table.columns if column.startswith("support_") and row[column]]
@@ -121,7 +121,7 @@ def test_spreadsheets(kb: Path, tmp_path: Path, name: str, separator: str) -> No
 def test_formulas_stay_text(awkward: Path, tmp_path: Path, name: str, dialect: str) -> None:
     with export(awkward, tmp_path / name).open(encoding="utf-8-sig", newline="") as file:
         cells = {cell for row in csv.reader(file, dialect) for cell in row}
-    assert {"'" + formula for formula in FORMULAS} | {MARKUP} <= cells
+    assert {"'" + formula for formula in [*FORMULAS, "@甲に送る"]} | {MARKUP} <= cells
     assert not [cell for cell in cells if cell.startswith(tuple("=+@＝"))]
 
 

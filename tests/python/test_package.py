@@ -133,7 +133,7 @@ def test_errors_are_ordinary_exceptions(tmp_path: Path) -> None:
 
 def test_other_threads_run_during_a_batch_and_ctrl_c_stops_it() -> None:
     """The thread can only send the signal if the batch, which would take many minutes, has released the lock."""
-    pairs = [(STORY * 200, STORY * 200)] * 1_000_000
+    pairs = [(STORY * 20, STORY * 20)] * 1_000_000
 
     def interrupt() -> None:
         time.sleep(0.5)

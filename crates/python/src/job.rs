@@ -72,11 +72,15 @@ pub fn map<I: Sync, S, T: Send>(
                 Some(state) => state,
                 None => state.insert(start()?),
             };
-            batch.iter().map(|item| map(state, item)).collect::<anyhow::Result<Vec<_>>>()
+            // One item can take long, so an interruption is noticed before each.
+            batch
+                .iter()
+                .map(|item| progress.advance(1).and_then(|()| map(state, item)))
+                .collect::<anyhow::Result<Vec<_>>>()
         },
         |batch| {
             results.extend(batch);
-            progress.advance(BATCH as u64)
+            Ok(())
         },
     )?;
     Ok(results)
