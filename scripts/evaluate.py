@@ -75,13 +75,14 @@ def parser(bench: Bench) -> Iterator[Row]:
 def shared(bench: Bench) -> Iterator[Row]:
     lists = [("dev", bench.data / "pairs/dev.jsonl", 0.69, 0.35), ("blind", EVALUATION / "shared.jsonl", 0.75, 0.55)]
     for name, gold, target, other_target in lists:
-        scores = bench.score("pairs", gold, bench.tsugi("extract", "--pairs", gold))
+        # With a method named, a pair of the starter is answered again, and the starter keeps no support.
+        scores = bench.score("pairs", gold, bench.tsugi("extract", "--pairs", gold, "--method", "network"))
         yield f"shared arguments, {name}", scores["all"]["f1"], target
         yield f"links other than g-g, {name}", scores["other_than_g-g"]["f1"], other_target
 
 
 def resolver(bench: Bench) -> Iterator[Row]:
-    targets = {"case": 0.85, "zero": 0.55, "bridging": 0.58, "coreference": 0.68}
+    targets = {"case_analysis": 0.85, "zero": 0.55, "bridging": 0.58, "coreference": 0.68}
     for corpus in ["kwdlc", "wac"]:
         gold = bench.treebank(corpus)
         untagged = bench.scorer("anaphora", "--untagged", gold, name="input.knp")
