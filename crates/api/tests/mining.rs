@@ -152,3 +152,12 @@ fn scores_know_order_and_relatedness() -> Result<()> {
     assert!(scorer.score(caught, "高い熱が出た。")? > scorer.score(caught, "切手を集めた。")?);
     Ok(())
 }
+
+#[test]
+fn a_set_phrase_and_its_pieces_make_one_entry() -> Result<()> {
+    let stories = ["他に仕方がないので諦めた。", "どうにも仕方がないので諦めた。", "仕方が全くないので諦めた。"];
+    let kb = build(stories.into_iter().flat_map(told), Settings::default())?;
+    let counts = kb.after("仕方がない")?.map(|entry| Ok(entry?.count)).collect::<Result<Vec<_>>>()?;
+    assert_eq!(counts, [Some(18)]);
+    Ok(())
+}

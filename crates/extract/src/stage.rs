@@ -47,14 +47,26 @@ impl Reducer for Finisher<'_> {
         let Finish { extractor, vocabulary, output: stream } = self.stage;
         let may_store = |noun: &str| vocabulary.as_ref().is_some_and(|vocabulary| vocabulary.may_store(noun));
         let disclosure = if vocabulary.is_some() { Disclosure::Nouns(&may_store) } else { Disclosure::Examples };
+        let mut merged = None;
         while let Some(value) = values.next()? {
-            let mut entry: Entry = postcard::from_bytes(value)?;
-            let evidence = self.gatherer.gather_entry(&entry)?;
-            extractor.finish(&mut entry, &evidence, disclosure);
-            self.record.clear();
-            postcard::to_io(&entry, &mut self.record)?;
-            output.emit(*stream, &tsugi_store::entry_key(&entry), &self.record)?;
+            let entry: Entry = postcard::from_bytes(value)?;
+            merged = [merged, Some(entry)].into_iter().flatten().reduce(merge);
         }
-        Ok(())
+        let Some(mut entry) = merged else { return Ok(()) };
+        let evidence = self.gatherer.gather_entry(&entry)?;
+        extractor.finish(&mut entry, &evidence, disclosure);
+        self.record.clear();
+        postcard::to_io(&entry, &mut self.record)?;
+        output.emit(*stream, &tsugi_store::entry_key(&entry), &self.record)
     }
+}
+
+/// Two pairs print alike where a set phrase is also mined in pieces: 仕方がない, and 仕方が全くない as ない with 仕方が.
+///
+/// Their sentences differ, so their counts add up. The rest is the better supported one's.
+fn merge(one: Entry, other: Entry) -> Entry {
+    let (mut entry, lesser) = if other.count > one.count { (other, one) } else { (one, other) };
+    lesser.relations.iter().for_each(|(relation, count)| entry.relations[relation] += count);
+    entry.count = Some(entry.relations.0.iter().sum());
+    entry
 }
