@@ -81,6 +81,9 @@ fn width_and_unicode_form_change_no_entry() -> Result<()> {
     for query in ["バスを降りる", "ﾊﾞｽを降りる"] {
         assert_eq!(entry(&kb, query, "走る")?.and_then(|entry| entry.count), Some(3));
     }
+    let rains = ["雨が降ったので", "雨か\u{3099}降ったのて\u{3099}"].into_iter().zip(PEOPLE);
+    let kb = build(rains.map(|(rain, who)| format!("{rain}、{who}は傘を差した。")), Settings::default())?;
+    assert_eq!(entry(&kb, "雨が降る", "傘を差す")?.map(|entry| entry.relations[Relation::Cause]), Some(2));
     Ok(())
 }
 

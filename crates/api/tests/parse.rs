@@ -9,6 +9,7 @@ use tsugi_api::{
     parse::{self, Format},
 };
 use tsugi_input::{Options, Source};
+use unicode_normalization::UnicodeNormalization;
 
 static TOOLKIT: LazyLock<Toolkit> = LazyLock::new(Toolkit::default);
 
@@ -127,4 +128,19 @@ fn threads_do_not_change_the_output() {
         pool.install(|| parsed("a.txt", &text, Format::Knp))
     };
     assert_eq!(with(1), with(3));
+}
+
+#[test]
+fn decomposed_and_full_width_text_has_the_same_events() {
+    let text = ["health", "kitchen", "letters"]
+        .map(|name| std::fs::read_to_string(format!("../../kb/sample/{name}.txt")).unwrap())
+        .concat()
+        + "PCが3回も止まったので、OSを入れ直すべく店に行った。\n";
+    let wide = |c| if matches!(c, '!'..='~') { char::from_u32(c as u32 + 0xfee0).unwrap() } else { c };
+    let read = |text: &str| {
+        let sentences = sentences("a.txt", text);
+        [("events", "event"), ("pairs", "first"), ("pairs", "second"), ("pairs", "relation")]
+            .map(|(list, field)| column(&sentences, list, field))
+    };
+    assert_eq!(read(&text.nfd().map(wide).collect::<String>()), read(&text));
 }

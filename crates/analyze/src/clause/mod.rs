@@ -28,7 +28,8 @@ pub fn analyze(sentence: &Sentence, structure: &mut Structure) {
     structure.pairs.clear();
     structure.genitives.clear();
     structure.content.clear();
-    let tokens = token::Tokens::new(sentence);
+    let surfaces = token::normal_surfaces(sentence);
+    let tokens = token::Tokens::new(sentence, &surfaces);
     let mut units = unit::group(sentence, &tokens, &mut structure.predicates);
     pair::settle_quotes(&mut units, &structure.predicates);
     argument::attach(&tokens, &units, structure);

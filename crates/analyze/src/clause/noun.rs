@@ -144,7 +144,7 @@ pub(super) fn spell(words: &[Token]) -> CompactString {
         if token.shape == Shape::Uninflected && token.pos != Pos::接頭辞 && !is_scrap {
             text.push_str(token.spelling());
         } else {
-            text.push_str(&token.written());
+            text.push_str(token.surface);
         }
     }
     text

@@ -85,6 +85,7 @@ impl Shape {
 
 pub(super) struct Token<'a> {
     pub word: &'a Word,
+    /// Its characters in NFKC.
     pub surface: &'a str,
     pub lemma: Key,
     pub pos: Pos,
@@ -109,11 +110,6 @@ impl<'a> Token<'a> {
     /// Its representative form. The words that the grammar names have one spelling, whatever the lexicon's is.
     pub fn spelling(&self) -> &'a str {
         usual_spelling(&self.word.representative)
-    }
-
-    /// Its own characters, normalised.
-    pub fn written(&self) -> Cow<'a, str> {
-        normalize(self.surface)
     }
 
     /// Whether it can be part of a compound noun, at its end too.
@@ -170,6 +166,14 @@ pub(super) fn usual_spelling(representative: &str) -> &str {
     }
 }
 
+/// The surface of each word in NFKC, or nothing if the sentence is in that form, as most are.
+pub(super) fn normal_surfaces(sentence: &Sentence) -> Vec<Cow<'_, str>> {
+    match normalize(&sentence.text) {
+        Cow::Borrowed(_) => Vec::new(),
+        Cow::Owned(_) => sentence.words.iter().map(|word| normalize(sentence.surface(word))).collect(),
+    }
+}
+
 /// A sentence's tokens. Beyond either end stands an empty symbol, so patterns can look around freely.
 pub(super) struct Tokens<'a> {
     all: Vec<Token<'a>>,
@@ -177,14 +181,19 @@ pub(super) struct Tokens<'a> {
 }
 
 impl<'a> Tokens<'a> {
-    pub fn new(sentence: &'a Sentence) -> Tokens<'a> {
+    /// `normal` is what [`normal_surfaces`] gives.
+    pub fn new(sentence: &'a Sentence, normal: &'a [Cow<str>]) -> Tokens<'a> {
         static EDGE: LazyLock<Word> = LazyLock::new(|| Word { pos: Pos::特殊, ..Word::default() });
         let mut all = Vec::with_capacity(sentence.words.len());
         for (bunsetsu, chunk) in sentence.bunsetsu.iter().enumerate() {
             for phrase in chunk.phrases.clone() {
-                let words = sentence.words_of(&sentence.phrases[phrase]).iter();
-                let visible = words.filter(|word| word.subpos != SubPos::空白);
-                all.extend(visible.map(|word| Token::new(word, sentence.surface(word), phrase, bunsetsu)));
+                for index in sentence.phrases[phrase].words.clone() {
+                    let word = &sentence.words[index];
+                    if word.subpos != SubPos::空白 {
+                        let surface = normal.get(index).map_or_else(|| sentence.surface(word), |normal| normal);
+                        all.push(Token::new(word, surface, phrase, bunsetsu));
+                    }
+                }
             }
         }
         Tokens { all, edge: Token::new(&EDGE, "", usize::MAX, usize::MAX) }

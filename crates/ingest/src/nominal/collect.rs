@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use tsugi_analyze::{Marker, Noun, NounKind};
-use tsugi_core::{Categories, Category};
+use tsugi_core::{Categories, Category, normalize};
 use tsugi_flow::Output;
 
 use super::{GENITIVES, Modifier};
@@ -57,6 +57,7 @@ fn in_compound(noun: &Noun) -> Option<Modifier> {
 /// The A of A の B の C, given B.
 fn in_chain(noun: &Noun, sentence: &Observation) -> Option<Modifier> {
     let before = sentence.text.get(..noun.bytes.start)?.strip_suffix('の').filter(|_| noun.modified)?;
+    let before = normalize(before);
     let words = sentence.structure.content.iter().filter(|word| before.ends_with(word.as_str()));
     doubtful(words.max_by_key(|word| word.len())?)
 }

@@ -3,7 +3,7 @@
 use libm::logf as ln;
 use serde::{Deserialize, Serialize};
 use tsugi_analyze::{PredicateKind, Voice};
-use tsugi_core::{Case, Category, Event, Relation, hash};
+use tsugi_core::{Case, Category, Event, Relation, hash, normalize};
 
 use super::{
     apriori::Item,
@@ -287,7 +287,7 @@ fn likeness<'a>(rows: impl Iterator<Item = &'a Row<'a>>) -> f32 {
     const WORDS: usize = 32;
     let trigrams = |row: &Row| {
         let (mut bits, mut window) = ([0u64; WORDS], 0u64);
-        for c in row.transaction.text.iter().flat_map(|text| text.chars()) {
+        for c in row.transaction.text.map(normalize).iter().flat_map(|text| text.chars()) {
             window = (window << 21 | u64::from(c)) & (u64::MAX >> 1);
             let bit = (window.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 53) as usize;
             bits[bit / 64] |= 1 << (bit % 64);

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use tsugi_analyze::{ClausePair, Connective, Modality, Predicate, PredicateKind, Structure, Voice};
-use tsugi_core::{Relation, hash};
+use tsugi_core::{Relation, hash, normalize};
 use tsugi_flow::Output;
 use tsugi_thesaurus::Thesaurus;
 
@@ -145,7 +145,8 @@ impl<'a> TransactionCollector<'a> {
         let [first, second] = found.predicates;
         let reversed = first.printed > second.printed;
         let predicates = if reversed { [second, first] } else { [first, second] };
-        let gap = first.bytes.start.max(second.bytes.start).saturating_sub(first.bytes.end.min(second.bytes.end));
+        let between = first.bytes.end.min(second.bytes.end)..first.bytes.start.max(second.bytes.start);
+        let gap = sentence.text.get(between).map_or(0, |between| normalize(between).len());
         let is_short = found.before.len() + sentence.text.len() <= LONGEST_EXAMPLE;
         let documents: Vec<_> = sentence.documents.iter().map(|document| document.to_le_bytes()).collect();
         let transaction = Transaction {

@@ -149,7 +149,7 @@ impl Grouper<'_, '_> {
             Role::Genitive => false,
         };
         if words.len() == 1 && words.end == at && content::starts_compound(&compound[0], token) {
-            core.word.text = format_compact!("{}{}", compound[0].written(), core.word.text);
+            core.word.text = format_compact!("{}{}", compound[0].surface, core.word.text);
         } else if is_one_verb {
             core.word = content::verbal_noun(compound);
             before.nominal = true;
@@ -256,7 +256,7 @@ fn mimetic_verb(tokens: &Tokens, range: Range<usize>) -> Option<Inflected> {
         );
     let particle = if has_to && text.chars().count() < 4 { "と" } else { "" };
     (is_mimetic || adverb.word.conjugation == Conjugation::タル形容詞)
-        .then(|| Inflected { text: format_compact!("{}{particle}する", adverb.written()), class: Class::Suru })
+        .then(|| Inflected { text: format_compact!("{}{particle}する", adverb.surface), class: Class::Suru })
 }
 
 /// Whether a verb that the lexicon lacks has been pieced together from a kanji and an ending, as 嗤った is. Its
