@@ -48,6 +48,7 @@ test("a bad request gets its status and a reason", async () => {
     [400, get("lookup", {})],
     [400, get("lookup", { q: "寝る", limit: 1001 })],
     [400, get("lookup", { q: "寝る", relation: "friendship" })],
+    [400, get("lookup", { q: "寝る", before: true })],
     [400, post("{")],
     [404, get("entry", { first: "寝る", second: "走る" })],
     [404, send("..%2fCargo.toml")],

@@ -66,6 +66,8 @@ def test_shared_arguments() -> None:
     pairs: list[Any] = [("本を買う", "読む", support), {"id": "p", "first": "雨が降る", "second": "傘を差す"}]
     bought, rained = tsugi.shared_arguments(pairs)
     assert (bought.id, bought.shared, bought.examples, rained.id) == (1, "g-g w-w", support, "p")
+    table: Any = pandas.DataFrame(pairs[1:])
+    assert [entry.id for entry in tsugi.shared_arguments(table)] == ["p"]
 
 
 def test_parse_and_resolve() -> None:

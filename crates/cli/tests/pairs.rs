@@ -248,3 +248,12 @@ fn a_prior_learns_the_order_of_its_list_for_other_nouns_too() {
     assert!(own[0] > 0.0 && own[1] < 0.0, "{own:?}");
     assert_ne!(own, priors(""));
 }
+
+#[test]
+fn a_dictionary_form_keeps_its_words_and_borrows_nothing_from_a_class() {
+    let found = answers("それが答えだ\t喜ぶ\n財布を落とした\t困りました\nパンを買う\t食べる\n", "");
+    let field = |name: &str| Vec::from_iter(found.iter().map(|entry| entry[name].clone()));
+    assert_eq!(field("first"), ["それが答えだ", "財布を落とす", "パンを買う"]);
+    assert_eq!(field("second"), ["喜ぶ", "困る", "食べる"]);
+    assert_eq!((&found[2]["participants"][1]["nouns"], &found[2]["classes"]), (&json!(["パン"]), &json!([])));
+}

@@ -78,14 +78,17 @@ fn record(entry: &Entry) -> Result<Value> {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Nothing {}
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Prefix {
     q: String,
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Search {
     q: String,
     #[serde(default)]
@@ -102,12 +105,14 @@ struct Search {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Pair {
     first: String,
     second: String,
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Word {
     q: String,
     limit: Option<usize>,
@@ -115,6 +120,7 @@ struct Word {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Text {
     text: String,
 }

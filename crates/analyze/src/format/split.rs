@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use tsugi_core::normalize;
+
 /// A longer run with no full stop is cut at a comma or space, so that the work on one sentence is bounded.
 const LONGEST: usize = 3000;
 
@@ -45,7 +47,9 @@ fn first_sentence(text: &str) -> usize {
             '（' | '(' => {}
             // Turns of a dialogue often have no full stop, but a list of titles has none either.
             '」' => {
-                if after.starts_with('「') && before.ends_with(|c| matches!(c, 'ぁ'..='ん' | '…')) {
+                if after.starts_with('「')
+                    && before.ends_with(|c| matches!(c, 'ぁ'..='ん' | '\u{3099}' | '\u{309a}' | '…'))
+                {
                     return at;
                 }
             }
@@ -93,11 +97,16 @@ fn is_inside_word(before: &str, mark: char, after: &str) -> bool {
 
 /// Whether the text after a mark continues its sentence, as a quoting particle does.
 fn goes_on(rest: &str, closed: bool, exclaimed: bool) -> bool {
+    if !closed && !exclaimed {
+        return false;
+    }
+    // Decomposed, ど starts with と.
+    let rest = normalize(&rest[..rest.floor_char_boundary(24)]);
     let starts = |words: &[&str]| words.iter().any(|word| rest.starts_with(word));
     let quotes = starts(&["と", "って"])
         && !starts(&["ところ", "とて", "とっても", "とにかく", "ともかく", "とりあえず", "とうとう", "とき", "とくに"]);
-    let marks_case = || starts(&["の", "を", "が", "は", "に", "など", "、", "，", ","]);
-    quotes && (closed || exclaimed) || closed && marks_case()
+    let marks_case = || starts(&["の", "を", "が", "は", "に", "など", "、", ","]);
+    quotes || closed && marks_case()
 }
 
 fn forced_end(window: &str) -> usize {
@@ -119,6 +128,7 @@ mod tests {
             "「雨だ。|帰ろう。」|彼は走った。",
             "「雨だ。」と彼は言った。|えっ？と思った。|本当？|ところで寒い。",
             "「行くよ」|「どこへ」",
+            "本当？|と\u{3099}こに行く。|「雨だ！」か\u{3099}口癖た\u{3099}。",
             "「雪国」「伊豆」を読む。",
             "3.14と三．五とNo.1とa.jp/?q=1を書く...そして寝る。",
             "寺（今は無い。跡だけ）を訪ねた。|（雨だ。）|帰る。",

@@ -8,7 +8,7 @@ use tsugi_input::{Lines, Source};
 use tsugi_store::JsonLine;
 
 use super::{
-    Hit, Match, Options, Searcher,
+    Hit, Match, Options, Role, Searcher,
     table::{Table, inert},
 };
 use crate::Toolkit;
@@ -84,6 +84,8 @@ impl Printer<'_> {
         let unfiltered = Options { relation: None, shared_only: false, ..self.options.clone() };
         if unfiltered != self.options && !searcher.lookup(query, &unfiltered)?.is_empty() {
             message = format!("No entry for {query} passes the filters.");
+        } else if self.options.role != Role::Noun && !self.toolkit.knowledge_base()?.with_noun(query)?.is_empty() {
+            message += " It is a noun of some: add --noun.";
         } else if let near @ [_, ..] = &searcher.suggest(query, &self.options.role)?[..] {
             message += &format!(" Near events: {}", near.join(", "));
         }

@@ -26,7 +26,13 @@ impl Worker<'_> {
         let events = [self.gatherer.read(&normalize(&pair.first))?, self.gatherer.read(&normalize(&pair.second))?];
         let mut known = None;
         if pair.support.is_empty() {
-            let find = |[first, second]: [&str; 2]| job.knowledge_base.pair(first, second);
+            // A class's entry is also found by its members, but its count and nouns are not theirs.
+            let find = |[first, second]: [&str; 2]| -> Result<_> {
+                let Some(entry) = job.knowledge_base.pair(first, second)? else { return Ok(None) };
+                let classes = |event: &str| event.matches('〈').count();
+                let own = classes(&entry.first()?.to_string()) + classes(&entry.second()?.to_string());
+                Ok((own == classes(first) + classes(second)).then_some(entry))
+            };
             let [written, printed] = [events.each_ref().map(Reading::text), events.each_ref().map(Reading::printed)];
             known = find(written)?;
             if known.is_none() && printed != written {

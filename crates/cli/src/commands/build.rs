@@ -86,7 +86,7 @@ pub fn run_job(
 
 pub fn print_summary(summary: &Summary) {
     if let Some(Reading { analyzed, known, foreign }) = summary.reading {
-        let parts = [(known, "already in the workspace or repeated"), (foreign, "skipped as not Japanese")];
+        let parts = [(known, "in passages that were read before"), (foreign, "skipped as not Japanese")];
         let parts = parts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}"));
         eprintln!("sentences: {analyzed} analysed{}", parts.collect::<String>());
     }

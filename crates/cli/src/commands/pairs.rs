@@ -20,7 +20,7 @@ use crate::{
 #[derive(clap::Args)]
 #[group(id = "list")]
 pub struct Args {
-    /// A pair list to find the shared arguments of: JSON Lines, TSV or CSV, or `-`
+    /// A pair list to find the shared arguments of: JSON Lines, TSV, CSV, Parquet or xlsx, or `-`
     #[arg(long, value_name = "LIST")]
     pub pairs: Option<PathBuf>,
     /// Write the list's entries to a .jsonl or .jsonl.zst file, or make a .tsugi knowledge base of them. A job that

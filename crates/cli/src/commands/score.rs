@@ -16,7 +16,7 @@ use crate::{
   tsugi score --pairs pairs.tsv
   echo '{\"first\": \"雨が降ってきた。\", \"second\": \"傘を差した。\"}' | tsugi score --pairs - --explain")]
 pub struct Args {
-    /// The pair list: JSON Lines, TSV or CSV, or - for standard input
+    /// The pair list: JSON Lines, TSV, CSV, Parquet or xlsx, or - for standard input
     #[arg(long, value_name = "LIST")]
     pairs: PathBuf,
     /// Add the evidence that each score is made of

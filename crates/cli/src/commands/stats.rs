@@ -51,7 +51,7 @@ fn as_text(file: &str, stats: &Stats) -> String {
     };
     let dictionary = meta.dictionary.as_ref().map(|csv| format!("{} lines, stored in the file", csv.lines().count()));
     let rows = [
-        ("file", format!("{file} ({}, format {})", ByteSize(stats.bytes as u64), stats.format)),
+        ("file", format!("{file} ({}, format {})", ByteSize(stats.bytes as u64).display().si(), stats.format)),
         ("entries", format!("{} ({} share no argument)", contents.entries, contents.unshared_entries)),
         ("frames", format!("{} ({} are of nouns)", contents.frames, contents.nominal_frames)),
         ("predicates", contents.predicates.to_string()),

@@ -78,10 +78,12 @@ fn as_written(text: &str, predicate: &Predicate) -> Event {
             start = end + case.particle().len();
         }
     }
+    let last = predicate.printed.chars().next_back().unwrap_or_default();
     let is_plain = !predicate.past
         && !predicate.progressive
         && predicate.modality == Modality::Statement
-        && text.chars().next_back() == predicate.printed.chars().next_back()
+        // Such text is a dictionary form already, and stays even where it is misread, as 答えだ is for a verb.
+        && text.ends_with(['う', 'く', 'ぐ', 'す', 'つ', 'ぬ', 'ぶ', 'む', 'る', 'い', 'だ', last])
         && (!text.ends_with("ます") && !text.ends_with("です") || predicate.printed.ends_with("ます"));
     let before = text.get(start..predicate.bytes.start).filter(|_| !is_plain);
     let predicate =

@@ -73,7 +73,7 @@ fn named(source: &Source, header: &Row) -> Result<Layout> {
     }
     if !ignored.is_empty() {
         let names = listed(ignored.into_iter());
-        source.note(&format!("ignored the columns {names}; one of sentences must be named support"));
+        source.note(&format!("ignored the columns {names}; support sentences are read from a column named support"));
     }
     Ok(layout)
 }

@@ -52,7 +52,9 @@ def texts(source: Texts, options: InputOptions) -> Inputs:
 def pairs(source: Pairs, options: InputOptions) -> Inputs:
     if isinstance(source, str | os.PathLike):
         return files([source], options)
-    return Inputs(contents=_json_lines(map(_pair, source)), format="jsonl", skip_bad=options.get("skip_bad", False))
+    # A DataFrame by itself would give its column names.
+    rows = source.to_dict("records") if hasattr(source, "to_dict") else source
+    return Inputs(contents=_json_lines(map(_pair, rows)), format="jsonl", skip_bad=options.get("skip_bad", False))
 
 
 def _pair(pair: Mapping[str, Any] | Sequence[Any]) -> dict[str, Any]:
