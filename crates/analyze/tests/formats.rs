@@ -129,3 +129,10 @@ fn every_class_of_verb_conjugates() {
         assert_eq!(forms.join(" "), expected);
     }
 }
+
+#[test]
+fn a_byte_order_mark_is_dropped_before_a_sentence_and_kept_inside_one() {
+    let file = "\u{feff}* -1D\n+ -1D\n\u{feff}雨 あめ 雨 名詞 6 普通名詞 1 * 0 * 0 NIL\nEOS\n";
+    let sentences = knp::read("joined.knp", &file.repeat(2)).unwrap();
+    assert_eq!(Vec::from_iter(sentences.iter().map(|sentence| &*sentence.text)), ["\u{feff}雨"; 2]);
+}

@@ -30,7 +30,9 @@ impl Reader {
     /// Takes a line without its line break, and gives the sentence that it ends.
     pub fn push(&mut self, number: u64, line: &str) -> Result<Option<Sentence>, SyntaxError> {
         self.last_line = number;
-        let line = line.strip_prefix('\u{feff}').filter(|rest| !rest.starts_with(' ')).unwrap_or(line);
+        // A byte-order mark starts a file, so inside a sentence the same character is part of a word.
+        let line =
+            line.strip_prefix('\u{feff}').filter(|rest| !self.is_open() && !rest.starts_with(' ')).unwrap_or(line);
         if line.trim_ascii_end() == "EOS" {
             let sentence = mem::take(&mut self.sentence);
             if mem::take(&mut self.skipping) || sentence.words.is_empty() {
@@ -49,10 +51,15 @@ impl Reader {
 
     /// Checks that the file did not end inside a sentence.
     pub fn finish(&self) -> Result<(), SyntaxError> {
-        if self.skipping || self.sentence.words.is_empty() && self.sentence.bunsetsu.is_empty() {
+        if !self.is_open() {
             return Ok(());
         }
         Err(self.error("the last sentence has no EOS: the file may be cut short".into()))
+    }
+
+    /// Whether part of a sentence has been taken.
+    fn is_open(&self) -> bool {
+        !self.skipping && !(self.sentence.words.is_empty() && self.sentence.bunsetsu.is_empty())
     }
 
     fn error(&self, cause: String) -> SyntaxError {
